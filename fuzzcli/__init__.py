@@ -1,0 +1,1 @@
+"""Fuzzy IF-THEN models that people can read, edit and defend."""

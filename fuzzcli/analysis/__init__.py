@@ -1,0 +1,1 @@
+"""Evaluation, cross-validation, explanations and checks."""

@@ -1,0 +1,1 @@
+"""What Python programs call: loading, bundled names and the estimators."""

@@ -1,0 +1,1 @@
+"""One module per command: load, call, render. Only this package prints."""

@@ -1,0 +1,1 @@
+"""Other tools' files ⇄ Model, and models as SQL and Python."""

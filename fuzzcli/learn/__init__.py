@@ -1,0 +1,1 @@
+"""The learners, each a function from a prepared table to a Model."""

@@ -1,0 +1,87 @@
+"""Training rows as every learner sees them, and the way from there back to a rule file's declarations."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from fuzzcli.learn.rounding import round_outward, round_within
+from fuzzcli.model.arrays import Floats, Ints
+from fuzzcli.model.statements import Input, Output, Term
+from fuzzcli.tables.table import Table
+
+Task = Literal["classification", "regression"]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    inputs: tuple[Input, ...]
+    """Each candidate input's name, FROM, CATEGORIES and MISSING WHEN; nothing fitted."""
+    values: Floats
+    """Row by input, in the data's units: a number or a category's index; NaN where empty."""
+    output: Output
+    """The target's name, FROM and CLASSES."""
+    target: Floats
+    """A number or a class's index; never NaN."""
+    weights: Floats
+    """Each row's weight, with mean 1."""
+    table: Table
+    """The same rows as they were read, for scoring a model on them."""
+    groups: Ints | None = None
+    """Rows of one group stay together in every split."""
+
+    def __len__(self) -> int:
+        return len(self.target)
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.output.classes else "regression"
+
+    @cached_property
+    def class_indices(self) -> Ints:
+        return self.target.astype(np.intp)
+
+    def take(self, rows: Ints) -> "Dataset":
+        """Some rows, from which fills and ranges are fitted afresh."""
+        return replace(
+            self,
+            values=self.values[rows],
+            target=self.target[rows],
+            weights=self.weights[rows],
+            table=self.table.take(rows),
+            groups=None if self.groups is None else self.groups[rows],
+        )
+
+    def known(self, index: int) -> Floats:
+        """An input's cells that are not empty."""
+        column = self.values[:, index]
+        return column[~np.isnan(column)]
+
+    @cached_property
+    def fills(self) -> Floats:
+        """Each input's rounded median, or the index of its commonest category."""
+        return np.array([self._fill(index) for index in range(len(self.inputs))])
+
+    def _fill(self, index: int) -> float:
+        known = self.known(index)
+        if not len(known):
+            return 0.0
+        if self.inputs[index].categories:
+            return float(np.bincount(known.astype(np.intp)).argmax())
+        low, median, high = np.quantile(known, [0.25, 0.5, 0.75], method="nearest")
+        return round_within(median, (high - low) / 100)
+
+    @cached_property
+    def filled(self) -> Floats:
+        """`values` as the engine will see them."""
+        return np.where(np.isnan(self.values), self.fills, self.values)
+
+    def declare(self, index: int, terms: Iterable[Term] = ()) -> Input:
+        """An input as the file declares it, with its RANGE and FILL."""
+        bare, fill = self.inputs[index], float(self.fills[index])
+        if bare.categories:
+            return replace(bare, fill=bare.categories[int(fill)])
+        seen = np.append(self.known(index), fill)
+        return replace(bare, terms=tuple(terms), range=round_outward(seen.min(), seen.max()), fill=fill)

@@ -1,0 +1,1 @@
+"""The frozen Model and the registries of shapes, norms and hedges."""

@@ -1,0 +1,11 @@
+"""Where the grammars, rulesets and datasets that ship with the package are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def bundled_folder(name: str) -> Path:
+    """A wheel holds the folder inside the package; a checkout holds it beside the package."""
+    inside = _PACKAGE / name
+    return inside if inside.is_dir() else _PACKAGE.parent / name

@@ -1,0 +1,1 @@
+"""Metrics, intervals, tests and folds: arrays in, numbers out."""

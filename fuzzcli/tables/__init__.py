@@ -1,0 +1,1 @@
+"""Files ⇄ columns; the only place that knows file dialects."""

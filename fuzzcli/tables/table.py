@@ -1,0 +1,98 @@
+"""A table in memory, whatever file or object it came from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzcli.model.arrays import Bools, Floats, Ints
+from fuzzcli.model.diagnostics import error, suggest
+from fuzzcli.model.labels import NUMBER, label_key, number_text
+
+EMPTY, UNKNOWN = -1, -2
+"""What `Column.match` gives for an empty cell and for a cell that is none of the labels."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each cell is a number, a word (any other text) or empty."""
+
+    numbers: Floats
+    """NaN where the cell is a word or empty."""
+    codes: Ints | None = None
+    """Each cell's index in `words`, or EMPTY where it is no word. None if no cell is a word."""
+    words: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, cells: Sequence[str | float | None]) -> "Column":
+        """A column from a few Python values; text that spells a number is that number."""
+        numbers = np.full(len(cells), np.nan)
+        codes = np.full(len(cells), EMPTY, dtype=np.intp)
+        words: dict[str, int] = {}
+        for row, cell in enumerate(cells):
+            if isinstance(cell, str) and not NUMBER.fullmatch(cell := cell.strip()):
+                codes[row] = words.setdefault(cell, len(words)) if cell else EMPTY
+            elif cell is not None:
+                numbers[row] = float(cell)
+        return cls(numbers, codes if words else None, tuple(words))
+
+    @property
+    def empty(self) -> Bools:
+        no_number = np.isnan(self.numbers)
+        return no_number if self.codes is None else no_number & (self.codes == EMPTY)
+
+    def take(self, rows: Ints | Bools | slice) -> "Column":
+        """Some rows. `words` stays whole, so it may list words that no cell holds."""
+        return Column(self.numbers[rows], None if self.codes is None else self.codes[rows], self.words)
+
+    def text(self, row: int) -> str:
+        if self.codes is not None and self.codes[row] != EMPTY:
+            return self.words[int(self.codes[row])]
+        return "" if np.isnan(self.numbers[row]) else number_text(self.numbers[row])
+
+    def labels(self) -> tuple[str, ...]:
+        """The distinct cells: numbers rising, then words in alphabetical order."""
+        numbers = np.unique(self.numbers[~np.isnan(self.numbers)])
+        used = () if self.codes is None else np.unique(self.codes[self.codes != EMPTY])
+        spellings = {label_key(self.words[code]): self.words[code] for code in reversed(used)}
+        return (*map(number_text, numbers), *(spellings[key] for key in sorted(spellings)))
+
+    def match(self, labels: Sequence[str]) -> Ints:
+        """Each cell's index in `labels`, whatever its case, spaces or number spelling; or EMPTY or UNKNOWN."""
+        indices = {label_key(label): index for index, label in enumerate(labels)}
+        distinct, found = np.unique(self.numbers, return_inverse=True)
+        by_number = [
+            EMPTY if np.isnan(each) else indices.get(number_text(each), UNKNOWN) for each in distinct
+        ]
+        matches: Ints = np.array(by_number, dtype=np.intp)[found]
+        if self.codes is None:
+            return matches
+        by_word = np.array([*(indices.get(label_key(word), UNKNOWN) for word in self.words), EMPTY])
+        return np.where(self.codes == EMPTY, matches, by_word[self.codes])
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Mapping[str, Column]
+    rows: int
+    path: str = ""
+    """What messages call the table."""
+    lines: Ints | None = None
+    """The line of the file on which each row starts."""
+
+    def find(self, header: str) -> str | None:
+        """The table's spelling of a header, whatever its letter case and spaces."""
+        if header in self.columns:
+            return header
+        key = label_key(header)
+        return next((name for name in self.columns if label_key(name) == key), None)
+
+    def column(self, header: str) -> Column:
+        if (name := self.find(header)) is None:
+            advice = suggest(header, self.columns)
+            raise error("absent-column", f'the table has no column "{header}"', advice, path=self.path)
+        return self.columns[name]
+
+    def take(self, rows: Ints) -> "Table":
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return Table(columns, len(rows), self.path, None if self.lines is None else self.lines[rows])
