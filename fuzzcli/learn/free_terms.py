@@ -33,15 +33,18 @@ def locked_terms(model: Model) -> set[TermKey]:
 
 
 def free_terms(model: Model, output: Output) -> set[TermKey]:
-    """The terms that bear on this output and are not locked."""
+    """The unlocked terms of the variables that bear on this output.
+
+    One that no rule names is free too, so that it can make way for its neighbours.
+    """
     named: set[TermKey] = set()
     for each in upstream(model, output):
         for _, rule, conclusion in model.links(each):
             named.update(_named_by(replace(rule, conclusions=(conclusion,))))
         for linear in model.expressions(each):
             named.update(_summed(linear))
-    declared = {(each.name, term.name) for each in model.variables.values() for term in each.terms}
-    return (named & declared) - locked_terms(model)
+    variables = (model.variables[name] for name, _ in named)
+    return {(each.name, term.name) for each in variables for term in each.terms} - locked_terms(model)
 
 
 def _named_by(rule: Rule) -> Iterator[TermKey]:

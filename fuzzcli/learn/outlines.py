@@ -10,7 +10,7 @@ Role = Literal["position", "width", "slope", "degree"]
 
 
 class Outline(NamedTuple):
-    """The arguments at which a shape leaves 0, reaches its top, leaves it and is 0 again, where it has them."""
+    """Which arguments say where a shape leaves 0, reaches its top, leaves it and is 0 again."""
 
     left_foot: int | None
     core_start: int | None

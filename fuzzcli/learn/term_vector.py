@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fuzzcli.learn.free_terms import TermKey, locked_terms, with_shapes
+from fuzzcli.learn.free_terms import TermKey, with_shapes
 from fuzzcli.learn.outlines import Outline, centre_of, outline_of, roles_of
 from fuzzcli.learn.region import Region
 from fuzzcli.model.arrays import Floats, Ints
@@ -39,7 +39,7 @@ class TermVector:
             movable = {term.name for term in variable.terms if (variable.name, term.name) in free}
             layout = _Layout(variable, movable, spreads.get(variable.name, 1.0), region)
             slots.update({(variable.name, name): np.array(at) for name, at in layout.build().items()})
-        region.fix(slot for key in locked_terms(model) & slots.keys() for slot in slots[key])
+        region.fix(slot for key in slots if key not in free for slot in slots[key])
         return cls(model, slots, region)
 
     @cached_property
@@ -74,9 +74,6 @@ class _Layout:
             self._keep_order(lower, upper)
         if self.terms and self.variable.range:
             self._keep_ends(*self.variable.range)
-        # A term that no rule names follows the edges that it shares, and keeps the rest.
-        moved = {slot for name in self.movable for slot in self.slots[name]}
-        self.region.fix(slot for slots in self.slots.values() for slot in slots if slot not in moved)
         return self.slots
 
     def _shared_edge(self, term: Term, earlier: list[Term]) -> dict[int, int]:
