@@ -1,0 +1,80 @@
+"""The candidate questions with their answers on the training rows.
+
+A *literal* is a question or its negation: question q gives literals 2q and 2q + 1.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzcli.learn.compact.questions import Question, Ramp, degree, surcharge
+from fuzzcli.model.arrays import Bools, Floats
+
+Singles: TypeAlias = NDArray[np.float32]
+Premise: TypeAlias = tuple[int, ...]
+"""The literals that a rule multiplies, in rising order."""
+
+MOST_RAMPS = 4
+# Two ramps on one input are distinct where their degrees differ by this much somewhere.
+DISTINCT = 0.4
+
+
+class Pool:
+    def __init__(self, questions: Sequence[Question], filled: Floats, empty: Bools) -> None:
+        self.questions = list(questions)
+        self.filled, self.empty = filled, empty
+        self.inputs = np.array([question.input for question in questions], dtype=np.intp)
+        self.surcharges = np.array([surcharge(question) for question in questions])
+        self.is_ramp = np.array([isinstance(question, Ramp) for question in questions], dtype=bool)
+        self.ends = np.array([each[1:] if isinstance(each, Ramp) else (0.0, 1.0) for each in questions])
+        # Single precision halves the time of the search; weights are fitted in double.
+        self.degrees: Singles = np.empty((len(questions), filled.shape[1]), dtype=np.float32)
+        for row, question in zip(self.degrees, questions, strict=True):
+            row[:] = degree(question, filled, empty)
+        self.squares = self.degrees**2
+
+    def move(self, ramps: Mapping[int, Ramp]) -> None:
+        """Give some questions new ends, in every rule that asks them."""
+        for index, ramp in ramps.items():
+            self.questions[index], self.ends[index] = ramp, ramp[1:]
+            self.degrees[index] = degree(ramp, self.filled, self.empty)
+            self.squares[index] = self.degrees[index] ** 2
+
+    def literals(self, literals: Sequence[int] | NDArray[np.intp]) -> Singles:
+        indices = np.asarray(literals, dtype=np.intp)
+        rows: Singles = self.degrees[indices >> 1]
+        rows -= (indices & 1).astype(np.float32)[:, None]
+        return np.abs(rows, out=rows)
+
+    def strengths(self, premises: Sequence[Premise]) -> Singles:
+        """Premise by row."""
+        strengths = np.ones((len(premises), self.degrees.shape[1]), dtype=np.float32)
+        for place in range(max(map(len, premises), default=0)):
+            longer = [at for at, premise in enumerate(premises) if len(premise) > place]
+            strengths[longer] *= self.literals([premises[at][place] for at in longer])
+        return strengths
+
+    def clashes(self, used: Iterable[int]) -> Bools:
+        """Which questions could not be named beside the ones in use."""
+        ramps = np.array([index for index in used if self.is_ramp[index]], dtype=np.intp)
+        rivals = (self.inputs[:, None] == self.inputs[ramps]) & self.is_ramp[:, None]
+        clashing: Bools = rivals.sum(axis=1) >= MOST_RAMPS
+        candidate, rival = np.nonzero(rivals)
+        clashing[candidate[~apart(self.ends[candidate], self.ends[ramps[rival]])]] = True
+        clashing[ramps] = False
+        return clashing
+
+
+def apart(first: Floats, second: Floats) -> Bools:
+    """For pairs of ramps' ends: whether one lies wholly above the other, and clearly so."""
+    shift = second - first
+    ordered = shift[:, 0] * np.sign(shift[:, 1]) >= 0
+    first_width, second_width = first[:, 1] - first[:, 0], second[:, 1] - second[:, 0]
+    rises = shift.sum(axis=1) > 0
+    lower_width = np.where(rises, first_width, second_width)
+    upper_width = np.where(rises, second_width, first_width)
+    gap = np.maximum(np.abs(shift[:, 0]) / lower_width, np.abs(shift[:, 1]) / upper_width)
+    distinct: Bools = ordered & (gap >= DISTINCT)
+    return distinct
