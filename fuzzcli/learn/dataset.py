@@ -9,6 +9,7 @@ import numpy as np
 
 from fuzzcli.learn.rounding import round_outward, round_within
 from fuzzcli.model.arrays import Floats, Ints
+from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.statements import Input, Output, Term
 from fuzzcli.tables.table import Table
 
@@ -31,6 +32,8 @@ class Dataset:
     """The same rows as they were read, for scoring a model on them."""
     groups: Ints | None = None
     """Rows of one group stay together in every split."""
+    notices: tuple[Diagnostic, ...] = ()
+    """The rows and columns that were left out, and why."""
 
     def __len__(self) -> int:
         return len(self.target)
@@ -42,6 +45,10 @@ class Dataset:
     @cached_property
     def class_indices(self) -> Ints:
         return self.target.astype(np.intp)
+
+    @cached_property
+    def class_counts(self) -> Ints:
+        return np.bincount(self.class_indices, minlength=len(self.output.classes))
 
     def take(self, rows: Ints) -> "Dataset":
         """Some rows, from which fills and ranges are fitted afresh."""

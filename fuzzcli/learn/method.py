@@ -17,6 +17,15 @@ Progress = Callable[[float], None]
 """Told the share of the work that is done, from 0 to 1."""
 
 
+def silent(share: float) -> None:
+    """The Progress of a caller that does not watch."""
+
+
+def stage(progress: Progress, start: float, end: float) -> Progress:
+    """The Progress of one part of the work."""
+    return lambda share: progress(start + (end - start) * share)
+
+
 def option(
     default: Value,
     help: str,

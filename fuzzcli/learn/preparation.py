@@ -1,0 +1,163 @@
+"""From a table and a Recipe to a Dataset. Nothing here is fitted, so folds may be taken afterwards."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzcli.learn.columns import (
+    MOST_CATEGORIES,
+    bad_cells,
+    holds_numbers,
+    input_values,
+    unfit_reason,
+    without,
+)
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.recipe import Recipe
+from fuzzcli.learn.settings import flag
+from fuzzcli.learn.target import declare_output, output_to_tune, require_variety, target_values
+from fuzzcli.model.arrays import Floats, Ints
+from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
+from fuzzcli.model.labels import label_key
+from fuzzcli.model.model import Model
+from fuzzcli.model.statements import Input, Output
+from fuzzcli.tables.table import EMPTY, Table
+
+
+def prepare(table: Table, recipe: Recipe) -> Dataset:
+    """The labelled rows and the usable columns, with a notice for all that is left out."""
+    if not table.rows or not table.columns:
+        raise error("empty-table", "the table has no rows to learn from", path=table.path)
+    notices: list[Diagnostic] = []
+    output, target = _target(table, recipe)
+    labelled = np.flatnonzero(~np.isnan(target))
+    if unlabelled := table.rows - len(labelled):
+        rows = "1 row has" if unlabelled == 1 else f"{unlabelled:,} rows have"
+        notices.append(_left_out("no-label", f'{rows} no "{output.header}"'))
+        table, target = table.take(labelled), target[labelled]
+    require_variety(output, target, table.path)
+    if recipe.start is None:
+        inputs = _declare_inputs(table, recipe, output, notices)
+    else:
+        inputs = _inputs_of(recipe.start, table, recipe)
+    groups = None if recipe.group is None else _groups(table, recipe.group)
+    values = _values(table, inputs)
+    return Dataset(inputs, values, output, target, np.ones(len(target)), table, groups, tuple(notices))
+
+
+def _left_out(code: str, what: str, advice: str = "") -> Diagnostic:
+    return Diagnostic(code, f"{what}: left out", help=advice, severity="note")
+
+
+def _headers(table: Table, names: tuple[str, ...]) -> list[str]:
+    """The table's spelling of each name."""
+    for name in names:
+        table.column(name)
+    return [str(table.find(name)) for name in names]
+
+
+def _missing_when(recipe: Recipe, header: str) -> tuple[str, ...]:
+    values = (value for name, value in recipe.missing if label_key(name) == label_key(header))
+    return tuple({label_key(value): value for value in values}.values())
+
+
+def _target(table: Table, recipe: Recipe) -> tuple[Output, Floats]:
+    _headers(table, tuple(name for name, _ in recipe.missing))
+    output = None if recipe.start is None else output_to_tune(recipe.start, table, recipe)
+    others = [name for name in table.columns if recipe.group is None or name != table.find(recipe.group)]
+    named = output.header if output else recipe.target or (others or list(table.columns))[-1]
+    (header,) = _headers(table, (named,))
+    column = without(table.column(header), _missing_when(recipe, header))
+    output = output or declare_output(header, column, recipe, table.path)
+    return output, target_values(output, column, table)
+
+
+def _candidates(table: Table, recipe: Recipe, output: Output) -> list[str]:
+    features = _headers(table, recipe.features)
+    ignored = _headers(table, (*recipe.ignore, *filter(None, [recipe.group])))
+    if output.header in features or output.header in ignored:
+        message = f'"{output.header}" is the target, so it cannot be in --features, --ignore or --group'
+        raise error("target-as-input", message, "name the column to predict with --target", path=table.path)
+    return [
+        name for name in dict.fromkeys(features or table.columns) if name not in (output.header, *ignored)
+    ]
+
+
+def _declare_inputs(
+    table: Table, recipe: Recipe, output: Output, notices: list[Diagnostic]
+) -> tuple[Input, ...]:
+    categorical = _headers(table, recipe.categorical)
+    candidates = _candidates(table, recipe, output)
+    inputs = []
+    for header in candidates:
+        missing_when = _missing_when(recipe, header)
+        column = without(table.column(header), missing_when)
+        numeric = header not in categorical and holds_numbers(column)
+        wanted = bool(recipe.features) or header in categorical or (numeric and len(candidates) == 1)
+        if not wanted and (reason := unfit_reason(header, column)):
+            advice = "if it repeats for one subject, use it as --group" if reason.endswith(" id") else ""
+            repeats = advice and recipe.group is None and len(column.labels()) < 0.98 * table.rows
+            notices.append(
+                _left_out("unfit-column", f'column "{header}" {reason}', advice if repeats else "")
+            )
+            continue
+        categories = () if numeric else column.labels()
+        if len(categories) > MOST_CATEGORIES:
+            message = f'column "{header}" has {len(categories):,} categories; the limit is {MOST_CATEGORIES}'
+            raise error("too-many-categories", message, path=table.path)
+        inputs.append(Input(header, categories=categories, missing_when=missing_when))
+    if not inputs:
+        problem = Diagnostic(
+            "no-inputs", "no column is left to learn from", help="choose some with --features"
+        )
+        raise FuzzError(*notices, problem, path=table.path)
+    return tuple(inputs)
+
+
+def _inputs_of(start: Model, table: Table, recipe: Recipe) -> tuple[Input, ...]:
+    for name in ("features", "ignore", "categorical", "task"):
+        if getattr(recipe, name):
+            message = f"{flag(name)} does not go with --from, where the file declares the inputs and output"
+            raise error("unused-option", message)
+    read = {name for output in start.outputs for name in start.reads(output)}
+    _headers(table, tuple(each.header for each in start.inputs if each.name in read))
+    return with_missing(start, recipe).inputs
+
+
+def with_missing(start: Model, recipe: Recipe) -> Model:
+    """A person's file with the recipe's MISSING WHEN values added."""
+
+    def extended(each: Input) -> Input:
+        known = set(map(label_key, each.missing_when))
+        added = (value for value in _missing_when(recipe, each.header) if label_key(value) not in known)
+        return replace(each, missing_when=(*each.missing_when, *added))
+
+    return replace(start, inputs=tuple(map(extended, start.inputs)))
+
+
+def _values(table: Table, inputs: tuple[Input, ...]) -> Floats:
+    # Column by column in memory, which is how learners read it.
+    values = np.full((table.rows, len(inputs)), np.nan, order="F")
+    problems = []
+    for index, each in enumerate(inputs):
+        if table.find(each.header) is None:
+            continue
+        values[:, index], bad = input_values(each, table.column(each.header))
+        if bad.any():
+            cause = "is not one of its categories" if each.categories else "is not a number"
+            advice = f'correct it, or read it as an empty cell with --missing "{each.header}={{cell}}"'
+            problems.append(bad_cells(table, each.header, bad, cause, advice))
+    if problems:
+        raise FuzzError(*problems, path=table.path)
+    return values
+
+
+def _groups(table: Table, header: str) -> Ints:
+    column = table.column(header)
+    groups = column.match(column.labels())
+    if (groups == EMPTY).any():
+        problem = bad_cells(table, header, groups == EMPTY, "names no group", "every row needs a group")
+        raise FuzzError(problem, path=table.path)
+    if not groups.any():
+        raise error("one-group", f'column "{header}" puts every row in one group', path=table.path)
+    return groups

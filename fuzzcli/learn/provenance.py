@@ -1,0 +1,132 @@
+"""The header comment of a learned file: how it was made, from which data, and whether it has been edited."""
+
+import re
+import shlex
+from dataclasses import fields, replace
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzcli.language.printer import print_model
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.method import MethodOptions
+from fuzzcli.learn.recipe import Recipe
+from fuzzcli.learn.settings import flag
+from fuzzcli.model.labels import label_key, number_text
+from fuzzcli.model.model import Model
+from fuzzcli.tables.table import EMPTY, Column, Table
+
+Hashes = NDArray[np.uint64]
+
+_OURS = re.compile(r" (Learned|Tuned) by fuzz train\b.*| Data: [\d,]+ rows, hash .*| Checksum: \w{12} .*")
+_CHECKSUM = re.compile(r"^# Checksum: (\w{12}) .*\n", re.MULTILINE)
+_RECIPE_FLAGS = (
+    "task",
+    "features",
+    "ignore",
+    "categorical",
+    "group",
+    "positive",
+    "missing",
+    "class_weights",
+    "min_sensitivity",
+)
+
+
+def mixed(hashes: Hashes, bits: Hashes) -> Hashes:
+    """Each row's hash with one more cell in it."""
+    hashes = (hashes ^ bits) * np.uint64(0x9E3779B97F4A7C15)
+    hashes ^= hashes >> np.uint64(32)
+    hashes *= np.uint64(0xD6E8FEB86659FD93)
+    hashes ^= hashes >> np.uint64(29)
+    return hashes
+
+
+def cell_bits(column: Column) -> Hashes:
+    """Equal for cells that differ only in spelling."""
+    bits = np.where(np.isnan(column.numbers), np.nan, column.numbers + 0.0).view(np.uint64)
+    if column.codes is None:
+        return bits
+    digests = b"".join(sha256(label_key(word).encode()).digest()[:8] for word in (*column.words, ""))
+    return np.where(column.codes == EMPTY, bits, np.frombuffer(digests, dtype="<u8")[column.codes])
+
+
+def row_hashes(table: Table, headers: list[str]) -> Hashes:
+    hashes = np.ones(table.rows, dtype=np.uint64)
+    for header in sorted(headers, key=label_key):
+        hashes = mixed(hashes, cell_bits(table.column(header)))
+    return hashes
+
+
+def fingerprint(model: Model, table: Table) -> int:
+    """A hash of the labelled rows, in the columns that the rules read and predict.
+
+    It ignores the order of rows and columns, and the fingerprints of a table's batches add up to the table's.
+    """
+    read = {name for output in model.outputs for name in model.reads(output)}
+    targets = [each.header for each in model.visible_outputs if table.find(each.header) is not None]
+    inputs = [each.header for each in model.inputs if each.name in read]
+    labelled = np.any([~table.column(header).empty for header in targets], axis=0)
+    return int(row_hashes(table, inputs + targets).sum(where=labelled))
+
+
+def trained_on(model: Model, fingerprint: int) -> bool:
+    """Whether the header says that the model learned from the table that has this fingerprint."""
+    return any(f"(columns used: {_short(fingerprint)})" in line for line in model.header)
+
+
+def _short(number: int) -> str:
+    return f"{number % 16**12:012x}"
+
+
+def stamped(model: Model, data: Dataset, recipe: Recipe, method: str | None, options: MethodOptions) -> Model:
+    """The model with its provenance in the header, in place of any that was there."""
+    verb = "Learned" if recipe.start is None else "Tuned"
+    headers = [
+        each.header for each in (*data.inputs, data.output) if data.table.find(each.header) is not None
+    ]
+    whole = _short(int(row_hashes(data.table, headers).sum()))
+    ours = (
+        f" {verb} by fuzz train {' '.join(_arguments(recipe, method, options))}",
+        f" Data: {len(data):,} rows, hash {whole} (columns used: {_short(fingerprint(model, data.table))})",
+    )
+    theirs = tuple(line for line in model.header if not _OURS.fullmatch(line))
+    before, after = ((), theirs) if recipe.start is None else (theirs, ())
+    checksum = _checksum(print_model(replace(model, header=(*before, *ours, *after))))
+    seal = f" Checksum: {checksum} (once edited, this file is safe from fuzz train)"
+    return replace(model, header=(*before, *ours, seal, *after))
+
+
+def _arguments(recipe: Recipe, method: str | None, options: MethodOptions) -> list[str]:
+    given: dict[str, Any] = {"method": method}
+    for each in fields(options):
+        if each.name == "seed" or getattr(options, each.name) != each.default:
+            given[each.name] = getattr(options, each.name)
+    given |= {name: getattr(recipe, name) for name in _RECIPE_FLAGS}
+    return [_argument(name, value) for name, value in given.items() if value is not None and value != ()]
+
+
+def _argument(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return flag(name if value else f"no_{name}")
+    # A line break in a column's name would end the comment.
+    return f"{flag(name)} {shlex.quote(' '.join(_spelled(value).split()))}"
+
+
+def _spelled(value: object, separator: str = ",") -> str:
+    if isinstance(value, tuple):
+        return separator.join(_spelled(each, "=") for each in value)
+    return number_text(value) if isinstance(value, float) else str(value)
+
+
+def _checksum(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:12]
+
+
+def is_untouched(text: str) -> bool:
+    """Whether this is a file exactly as `fuzz train` wrote it, but for its line ends."""
+    text = text.replace("\r\n", "\n")
+    found = _CHECKSUM.search(text)
+    return found is not None and found[1] == _checksum(text[: found.start()] + text[found.end() :])

@@ -1,0 +1,120 @@
+"""Traps in a table that make a model look better than it is. Each is called out, and nothing is changed."""
+
+import shlex
+from collections.abc import Iterator
+
+import numpy as np
+
+from fuzzcli.learn.columns import FEW
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.provenance import mixed, row_hashes
+from fuzzcli.model.arrays import Floats
+from fuzzcli.model.diagnostics import Diagnostic
+
+SAMPLE = 20_000
+"""Columns are judged on at most this many rows, evenly spaced."""
+_PLACEHOLDERS = (-9999, -999, -99, -9, -1, 999, 9999, 99999)
+
+
+def screen(data: Dataset) -> list[Diagnostic]:
+    """Every warning about the data that can be given before learning."""
+    sample = data if len(data) <= SAMPLE else data.take(np.linspace(0, len(data) - 1, SAMPLE, dtype=np.intp))
+    return [*_give_aways(sample), *_spikes(sample), *_tiny_classes(data), *repeated_rows(data)]
+
+
+def _warning(code: str, message: str, advice: str) -> Diagnostic:
+    return Diagnostic(code, message, help=advice, severity="warning")
+
+
+def _give_aways(data: Dataset) -> Iterator[Diagnostic]:
+    if len(data) < 30 or len(data.inputs) < 2:
+        return
+    for index, each in enumerate(data.inputs):
+        if _explained_share(data, index) >= 0.98:
+            message = f'column "{each.header}" gives "{data.output.header}" away almost exactly'
+            advice = f"if it is not known before the answer is, add --ignore {shlex.quote(each.header)}"
+            yield _warning("gives-target-away", message, advice)
+
+
+def _explained_share(data: Dataset, index: int) -> float:
+    """The share of the constant answer's error that one column removes, on rows that it has not seen.
+
+    Each row is predicted by its neighbour in the column's order, so any step, code or gap counts.
+    """
+    column = data.values[:, index]
+    # Ties are shuffled, or else a table sorted by its target would make every column look telling.
+    shuffled = np.random.default_rng(0).permutation(len(data))
+    order = shuffled[np.argsort(column[shuffled], kind="stable")]
+    if not data.output.classes:
+        ranks = np.unique(data.target, return_inverse=True)[1][order]
+        return float(1 - np.mean(np.diff(ranks) ** 2.0) / (2 * ranks.var() or 1)) ** 4
+    classes = data.class_indices[order]
+    shares = data.class_counts / len(data)
+    needed = np.count_nonzero(shares) - 1
+    if data.inputs[index].categories:
+        needed = min(len(data.inputs[index].categories), len(data) // 10)
+    by_chance = len(data) * (1 - shares @ shares)
+    return (
+        float(1 - (np.count_nonzero(np.diff(classes)) - needed) / by_chance)
+        if by_chance > 5 * needed
+        else 0.0
+    )
+
+
+def _spikes(data: Dataset) -> Iterator[Diagnostic]:
+    numeric = [(each, data.known(at)) for at, each in enumerate(data.inputs) if not each.categories]
+    for value in (0, *_PLACEHOLDERS):
+        headers = [each.header for each, known in numeric if _stands_apart(known, value)]
+        if headers:
+            message = f"{value} looks like a missing value in {', '.join(headers)}"
+            pairs = shlex.quote(",".join(f"{header}={value}" for header in headers))
+            yield _warning("spike", message, f"if it is, add --missing {pairs}")
+
+
+def _stands_apart(known: Floats, value: float) -> bool:
+    """Whether a value repeats far from all others, where a count or a skewed amount would run down to it."""
+    others = known[known != value]
+    repeats = len(known) - len(others)
+    if repeats < 3 or len(distinct := np.unique(others)) <= FEW:
+        return False
+    if distinct[0] < value < distinct[-1]:
+        return False
+    distances = np.sort(np.abs(others - value))
+    nearest, next_nearest = distances[0], distances[min(max(repeats // 10, 5), len(others) // 10)]
+    step = np.median(np.diff(distinct))
+    spread = distances[len(others) * 9 // 10] - nearest
+    return bool(nearest >= 4 * step and nearest >= 0.04 * spread and nearest >= (next_nearest - nearest) / 2)
+
+
+def _tiny_classes(data: Dataset) -> Iterator[Diagnostic]:
+    if not data.output.classes:
+        return
+    counts = zip(data.output.classes, data.class_counts, strict=True)
+    if tiny := [f"{label} ({count})" for label, count in counts if 0 < count < 5]:
+        message = f"too few rows to learn or check: {', '.join(tiny)}"
+        yield _warning("tiny-class", message, "correct the label if it is a typo, or merge it into another")
+
+
+def repeated_rows(data: Dataset) -> list[Diagnostic]:
+    """A warning if copies of a row would fall on both sides of a split."""
+    if data.groups is not None:
+        return []
+    headers = [each.header for each in data.inputs if data.table.find(each.header) is not None]
+    copies = len(data) - len(np.unique(row_hashes(data.table, [*headers, data.output.header])))
+    if copies < max(3, 0.05 * len(data)) or _repeats_by_chance(data):
+        return []
+    message = f"{copies:,} of {len(data):,} rows repeat another row, which flatters cross-validation"
+    return [_warning("repeated-rows", message, "remove the copies, or keep them in one fold with --group")]
+
+
+def _repeats_by_chance(data: Dataset) -> bool:
+    """Whether different subjects often have equal rows, as they do on a form of a few coarse scores.
+
+    Then rows that differ in one cell are common too, so leaving a column out makes many more copies.
+    """
+    bits = np.nan_to_num(data.values[:SAMPLE], nan=np.inf).view(np.uint64)
+    cells = mixed(np.arange(bits.shape[1], dtype=np.uint64) + np.zeros_like(bits), bits)
+    whole = cells.sum(axis=1)
+    distinct = len(np.unique(whole))
+    near = sum(distinct - len(np.unique(whole - column)) for column in cells.T)
+    return near > 0.1 * distinct

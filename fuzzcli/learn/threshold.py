@@ -1,0 +1,74 @@
+"""A threshold that reaches a wanted sensitivity on rows that the model has not seen."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzcli.engine.program import infer
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.method import Progress
+from fuzzcli.model.arrays import Floats
+from fuzzcli.model.diagnostics import Diagnostic
+from fuzzcli.model.model import Model
+from fuzzcli.stats.folds import assign_folds
+
+FOLDS = 5
+ENOUGH_POSITIVES = 2000
+"""Further folds would move the threshold's sensitivity by under a point."""
+
+
+def with_decision(model: Model, name: str, **changes: str | float) -> Model:
+    """The model with `positive` or `threshold` set on one output."""
+    outputs = (
+        replace(each, options=replace(each.options, **changes)) if each.name == name else each  # type: ignore[arg-type]
+        for each in model.outputs
+    )
+    return replace(model, outputs=tuple(outputs))
+
+
+def held_out_scores(
+    data: Dataset, positive: int, learn: Callable[[Dataset], Model], seed: int, progress: Progress
+) -> Floats:
+    """The positive class's score on positive rows, each from a model that did not see it; NaN if unknown."""
+    count = min(FOLDS, len(data) if data.groups is None else len(np.unique(data.groups)))
+    folds = assign_folds(data.target, count, seed, classes=True, groups=data.groups)
+    scores: list[float] = []
+    for fold in range(count):
+        rows = np.flatnonzero((folds == fold) & (data.class_indices == positive))
+        if len(rows) and len(scores) < ENOUGH_POSITIVES:
+            model = learn(data.take(np.flatnonzero(folds != fold)))
+            answer = infer(model, data.table.take(rows)).answers[data.output.name]
+            assert answer.scores is not None
+            scores.extend(answer.scores[:, positive])
+        progress((fold + 1) / count)
+    return np.array(scores)
+
+
+def threshold_for(scores: Floats, sensitivity: float) -> tuple[float | None, list[Diagnostic]]:
+    """The highest round threshold that a new positive row reaches with at least this probability.
+
+    A new score falls below the k-th lowest of n with probability k/(n + 1).
+    """
+    known = np.sort(scores[~np.isnan(scores)])
+    rank = math.floor((1 - sensitivity) * (len(scores) + 1) + 1e-9) - (len(scores) - len(known))
+    notices = []
+    if rank < 1 and sensitivity < 1:
+        cause = "too few positive rows" if len(known) == len(scores) else "positive rows left undecided"
+        message = f"a sensitivity of {sensitivity:g} cannot be promised: there are {cause}"
+        advice = "the threshold is the lowest score that a held-out positive row got"
+        notices.append(Diagnostic("sensitivity-unsure", message, help=advice, severity="warning"))
+    if not len(known):
+        return None, notices
+    return _round_down(known[min(max(rank, 1), len(known)) - 1]), notices
+
+
+def _round_down(score: float) -> float:
+    """Three digits, counted from 1 for a score that is close below it."""
+    size = 1 - score if 0.9 < score < 1 else abs(score)
+    if size < 1e-300:
+        return 0.0
+    digits = min(2 - math.floor(math.log10(size)), 300)
+    nearest = round(float(score), digits)
+    return nearest if nearest <= score else round(nearest - 10.0**-digits, digits)

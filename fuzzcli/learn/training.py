@@ -1,0 +1,126 @@
+"""From a table and a Recipe to a model, as it reads back from its own text."""
+
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from fuzzcli.language.parser import parse
+from fuzzcli.language.printer import print_model
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.method import METHOD_NAMES, Fitted, Method, Progress, find_method, silent, stage
+from fuzzcli.learn.preparation import prepare, with_missing
+from fuzzcli.learn.provenance import stamped
+from fuzzcli.learn.recipe import Recipe
+from fuzzcli.learn.settings import method_options
+from fuzzcli.learn.target import find_class
+from fuzzcli.learn.threshold import FOLDS, held_out_scores, threshold_for, with_decision
+from fuzzcli.model.diagnostics import error
+from fuzzcli.model.model import Model
+from fuzzcli.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A Recipe's method, with its options checked."""
+
+    name: str | None
+    """None for the tuning of a person's file."""
+    method: Method[Any]
+    options: Any
+
+
+def tuning_method() -> Method[Any]:
+    """What `--from` does when no method is named."""
+    method: Method[Any] = import_module("fuzzcli.learn.tuning").METHOD
+    return method
+
+
+def learner_of(recipe: Recipe) -> Learner:
+    """Raises FuzzError for all that is wrong with a Recipe whatever the table."""
+    if recipe.start is not None and recipe.method is None:
+        method = tuning_method()
+        return Learner(None, method, method_options("--from", method.options, recipe.options))
+    name = recipe.method or METHOD_NAMES[0]
+    method = find_method(name)
+    if recipe.start is not None and method.refit is None:
+        able = ", ".join(each for each in METHOD_NAMES if find_method(each).refit)
+        raise error("cannot-refit", f"{name} cannot start from a file", f"leave --method out, or use {able}")
+    return Learner(name, method, method_options(f"the method {name}", method.options, recipe.options))
+
+
+def train(table: Table, recipe: Recipe, progress: Progress = silent) -> Fitted:
+    """The model that `fuzz train` writes."""
+    learner_of(recipe)
+    data = prepare(table, recipe)
+    fitted = train_prepared(data, recipe, progress)
+    return replace(fitted, notices=data.notices + fitted.notices)
+
+
+def train_prepared(data: Dataset, recipe: Recipe, progress: Progress = silent) -> Fitted:
+    """`fit`, with the header that records how."""
+    fitted, learner = fit(data, recipe, progress), learner_of(recipe)
+    model = stamped(fitted.model, data, recipe, learner.name, learner.options)
+    return replace(fitted, model=parse(print_model(model)))
+
+
+def fit(data: Dataset, recipe: Recipe, progress: Progress = silent) -> Fitted:
+    """Everything that is fitted, from these rows alone: a fold's model comes from here too."""
+    learner = learner_of(recipe)
+    if data.task not in learner.method.tasks:
+        kind = "classes" if data.output.classes else "numbers"
+        message = f'{learner.name} does not do {data.task}, and "{data.output.header}" holds {kind}'
+        raise error("wrong-task", message, "choose another --method, or see --task and --target")
+    positive = _positive(data, recipe)
+    parts = 1 if recipe.min_sensitivity is None else 1 + FOLDS
+    fitted = _run(learner, data, recipe, stage(progress, 0, 1 / parts))
+    model, notices = fitted.model, fitted.notices
+    if positive is not None and recipe.positive is not None:
+        model = with_decision(model, data.output.name, positive=data.output.classes[positive])
+    if positive is not None and recipe.min_sensitivity is not None:
+
+        def learn(part: Dataset) -> Model:
+            return _run(learner, part, recipe, silent).model
+
+        scores = held_out_scores(data, positive, learn, learner.options.seed, stage(progress, 1 / parts, 1))
+        threshold, doubts = threshold_for(scores, recipe.min_sensitivity)
+        notices += tuple(doubts)
+        if threshold is not None:
+            model = with_decision(model, data.output.name, threshold=threshold)
+    return replace(fitted, model=parse(print_model(model)), notices=notices)
+
+
+def _positive(data: Dataset, recipe: Recipe) -> int | None:
+    label = recipe.positive
+    if label is None and recipe.start is not None and data.output.classes:
+        label = recipe.start.options(data.output).positive
+    if label is not None:
+        return find_class(data.output, label, "--positive")
+    if recipe.min_sensitivity is not None:
+        advice = f"choose from {', '.join(data.output.classes)}" if data.output.classes else "see --task"
+        raise error("no-positive", "--min-sensitivity needs --positive CLASS, the class to catch", advice)
+    return None
+
+
+def _run(learner: Learner, data: Dataset, recipe: Recipe, progress: Progress) -> Fitted:
+    data = _weighted(data, recipe)
+    if recipe.start is None:
+        return learner.method.fit(data, learner.options, progress)
+    assert learner.method.refit is not None
+    return learner.method.refit(with_missing(recipe.start, recipe), data, learner.options, progress)
+
+
+def _weighted(data: Dataset, recipe: Recipe) -> Dataset:
+    if recipe.class_weights is None:
+        return data
+    if not data.output.classes:
+        raise error("not-classes", f'--class-weights is for classes, but "{data.output.name}" is a number')
+    if recipe.class_weights == "balanced":
+        by_class = 1 / np.maximum(data.class_counts, 1)
+    else:
+        by_class = np.ones(len(data.output.classes))
+        for label, weight in recipe.class_weights:
+            by_class[find_class(data.output, label, "--class-weights")] = weight
+    weights = data.weights * by_class[data.class_indices]
+    return replace(data, weights=weights / weights.mean())
