@@ -1,0 +1,85 @@
+"""The arguments and options that commands share."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fuzzcli.tables.options import Reading
+
+if TYPE_CHECKING:
+    from fuzzcli.model.model import Model
+
+_DATA = typer.Argument(
+    metavar="DATA",
+    help="A CSV, .xlsx or Parquet file, a bundled dataset's name, or - for standard input.",
+    show_default=False,
+)
+ModelArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="MODEL",
+        help="A .fuzz, .fis, .fcl or .fll file, or a bundled ruleset's name.",
+        show_default=False,
+    ),
+]
+DataArgument = Annotated[str, _DATA]
+OptionalDataArgument = Annotated[str | None, _DATA]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+TnormOption = Annotated[
+    str | None,
+    typer.Option(
+        "--tnorm", metavar="T", help="Use this AND, and its dual as OR: product, einstein, yager(2), …"
+    ),
+]
+
+_MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
+_READING_OPTIONS = {
+    "separator": (str, "CHAR", "What separates cells: comma, semicolon, tab or one character."),
+    "decimal": (str, "MARK", "The decimal mark: point or comma."),
+    "encoding": (str, "NAME", "The encoding, if not UTF-8, UTF-16 or Windows-1252."),
+    "sheet": (str, "NAME", "The sheet of a workbook, by name or number."),
+    "header_line": (int, "N", "The line that holds the column names."),
+}
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that say how to read DATA; it gets them as its parameter `reading`."""
+
+    @wraps(command)
+    def wrapper(**given: Any) -> None:
+        options = {name: given.pop(name) for name in _READING_OPTIONS}
+        for name in ("separator", "decimal"):
+            options[name] = _MARKS.get(options[name], options[name])
+        command(**given, reading=Reading(**options))
+
+    own = inspect.signature(command, eval_str=True).parameters
+    parameters = [each for each in own.values() if each.name != "reading"]
+    parameters += (_reading_parameter(name, *details) for name, details in _READING_OPTIONS.items())
+    wrapper.__dict__["__signature__"] = inspect.Signature(parameters)
+    wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+    return wrapper
+
+
+def _reading_parameter(name: str, kind: type, metavar: str, help: str) -> inspect.Parameter:
+    flag = "--" + name.replace("_", "-")
+    option = typer.Option(
+        flag, metavar=metavar, help=help, rich_help_panel="Reading DATA (detected by default)"
+    )
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )
+
+
+def apply_tnorm(model: "Model", tnorm: str | None) -> "Model":
+    """The model as `--tnorm` asks for it."""
+    from fuzzcli.model.norms import parse_operator
+
+    return model if tnorm is None else model.with_tnorm(parse_operator(tnorm))
+
+
+def comma_list(text: str | None) -> tuple[str, ...]:
+    """The items of an option such as `--ignore a,b`."""
+    return tuple(item.strip() for item in (text or "").split(",") if item.strip())
