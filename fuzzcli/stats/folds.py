@@ -51,19 +51,21 @@ def _allot(target: Floats | Ints, shares: Floats, seed: int, classes: bool, grou
         what = "rows" if groups is None else "groups"
         raise error("too-few-rows", f"{count} {what} cannot be split {len(shares)} ways", "use fewer folds")
     random = np.random.default_rng(seed)
-    strata = _strata(target, classes, len(shares))
-    if count == len(target):
-        return _deal(strata, shares, random)
+    strata = _strata(target, classes, count // len(shares))
     sizes = np.zeros((count, int(strata.max()) + 1))
     np.add.at(sizes, (units, strata), 1)
-    return _pack(sizes, shares, random)[units]
+    # Groups that are alike in size, and each within one stratum, are as easy to share out as single rows.
+    alike = (sizes.max(axis=1) == len(target) / count).all()
+    return (_deal(sizes.argmax(axis=1), shares, random) if alike else _pack(sizes, shares, random))[units]
 
 
-def _strata(target: Floats | Ints, classes: bool, parts: int) -> Ints:
+def _strata(target: Floats | Ints, classes: bool, per_part: int) -> Ints:
     """The classes, or up to ten bands of a number that hold equally many rows."""
     if not classes:
-        bands = max(1, min(10, len(target) // (2 * parts)))
-        target = np.searchsorted(np.quantile(target, np.arange(1, bands) / bands), target)
+        bands = max(1, min(10, per_part // 2))
+        target = np.searchsorted(
+            np.quantile(target, np.arange(1, bands) / bands, method="inverted_cdf"), target
+        )
     return np.unique(target, return_inverse=True)[1]
 
 
