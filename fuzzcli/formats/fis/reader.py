@@ -1,0 +1,210 @@
+"""`.fis` → Model, with the meanings of the program that the file shows signs of."""
+
+import re
+from dataclasses import dataclass, field
+
+from fuzzcli.formats import fuzzylite
+from fuzzcli.formats.assembly import import_model
+from fuzzcli.formats.draft import Draft, DraftVariable, numbered_lines, unused_name
+from fuzzcli.formats.fis.rules import read_numbered_rule
+from fuzzcli.formats.tokens import Token, Tokens
+from fuzzcli.formats.tools import FUZZYLITE, MATLAB, OCTAVE, Tool
+from fuzzcli.formats.vocabulary import FIS, FUZZYLITE_FIS_SHAPES
+from fuzzcli.model.diagnostics import Span, error
+from fuzzcli.model.model import Model
+from fuzzcli.model.options import WEIGHTED_DEFUZZIFIERS, Options
+from fuzzcli.model.shapes import Shape
+from fuzzcli.model.statements import Linear
+
+_HEADING = re.compile(r"\[\s*([A-Za-z]+)\s*([0-9]{0,9})\s*\]")
+_TERM = re.compile(
+    r"""['"](?P<name>.{0,1000}?)['"]\s*:\s*['"](?P<kind>[^'"]*)['"]\s*,?\s*\[(?P<numbers>[^\]]*)\](?P<rest>.*)"""
+)
+_FUZZYLITE_SIGNS = re.compile(
+    rf"generated with fuzzylite|qtfuzzylite|LockPrevious|^Version=[4-9]|'(?:{'|'.join(FUZZYLITE_FIS_SHAPES)})'",
+    re.M,
+)
+_OCTAVE_SIGNS = re.compile(r"Octave|Method[ \t]*=[ \t]*'[a-z]+_(?:product|sum|difference)'")
+_HEDGED = re.compile(r"[0-9]\.0?[1-9]")
+
+
+@dataclass
+class _Section:
+    kind: str
+    number: int
+    span: Span
+    lines: list[Token] = field(default_factory=list)
+
+    def entries(self) -> list[tuple[str, Token]]:
+        """Each line's key in lower case, and its value."""
+        found = []
+        for text, span in self.lines:
+            key, equals, value = text.partition("=")
+            if not equals:
+                raise error("syntax", "expected a line of the form Key=value", span=span)
+            value = value.lstrip()
+            found.append(
+                (
+                    key.strip().lower(),
+                    Token(value, Span(span.line, span.column + len(text) - len(value), len(value))),
+                )
+            )
+        return found
+
+
+def read_fis(text: str, path: str = "") -> Model:
+    return import_model(_read, text, path)
+
+
+def _read(text: str) -> Draft:
+    sections = _sections(text)
+    system = {key: _unquoted(value) for each in sections["system"] for key, value in each.entries()}
+    rule_lines = [line for section in sections["rules"] for line in section.lines]
+    draft = Draft(_tool(text, rule_lines))
+    if "typereductionmethod" in system:
+        raise error(
+            "unsupported", "type-2 systems are not supported", span=system["typereductionmethod"].span
+        )
+    _check_counts(system, {"inputs": len(sections["input"]), "outputs": len(sections["output"])})
+    for kind in ("input", "output"):
+        for section in sorted(sections[kind], key=lambda each: each.number):
+            _variable(draft, section, system)
+    if len(rule_lines) < int(_count(system, "rules") or 0):
+        _check_counts(system, {"rules": len(rule_lines)})
+    operators = _operators(system)
+    terms = [(each.name, list(each.terms)) for each in (*draft.inputs, *draft.outputs)]
+    for line in rule_lines:
+        if rule := read_numbered_rule(line, terms[: len(draft.inputs)], terms[len(draft.inputs) :]):
+            draft.add_rule(rule, operators)
+    return fuzzylite.interpret(draft) if draft.tool is FUZZYLITE else draft
+
+
+def _sections(text: str) -> dict[str, list[_Section]]:
+    sections: dict[str, list[_Section]] = {kind: [] for kind in ("system", "input", "output", "rules")}
+    current = None
+    for line, span in numbered_lines(text, ("%", "#", "//")):
+        if heading := _HEADING.match(line):
+            current = _Section(heading[1].lower(), int(heading[2] or 0), span)
+            if current.kind not in sections:
+                raise error("syntax", f"a .fis file has no section {heading[0]}", span=span)
+            sections[current.kind].append(current)
+        elif current is None:
+            raise error("syntax", "a .fis file starts with [System]", span=span)
+        else:
+            current.lines.append(Token(line, span))
+    if not sections["system"]:
+        raise error("syntax", "the file has no [System] section")
+    return sections
+
+
+def _tool(text: str, rule_lines: list[Token]) -> Tool:
+    if _FUZZYLITE_SIGNS.search(text):
+        return FUZZYLITE
+    hedged = any(_HEDGED.search(line.text.partition("(")[0]) for line in rule_lines)
+    return OCTAVE if hedged or _OCTAVE_SIGNS.search(text) else MATLAB
+
+
+def _unquoted(value: Token) -> Token:
+    text = value.text.rstrip(";")
+    if text[:1] in ("'", '"') and (end := text.rfind(text[0])) > 0:
+        text = text[1:end].replace("''", "'")
+    return Token(text.strip(), value.span)
+
+
+def _count(entries: dict[str, Token], things: str) -> float | None:
+    stated = entries.get(f"num{things}")
+    return Tokens(*stated).number() if stated else None
+
+
+def _check_counts(entries: dict[str, Token], found: dict[str, int]) -> None:
+    for things, count in found.items():
+        if _count(entries, things) not in (None, count):
+            stated = entries[f"num{things}"]
+            message = f"the file announces {stated.text} {things} and holds {count}"
+            raise error("syntax", message, "is it cut short?", span=stated.span)
+
+
+def _operators(system: dict[str, Token]) -> Options:
+    keys = (("andmethod", FIS.ands), ("ormethod", FIS.ors), ("impmethod", FIS.ands))
+    and_, or_, implication = (
+        words.read(*system[key]) if _stated(system, key) else None for key, words in keys
+    )
+    return Options(and_=and_, or_=or_, implication=implication)
+
+
+def _stated(system: dict[str, Token], key: str) -> bool:
+    return key in system and system[key].text.lower() not in ("", "none")
+
+
+def _variable(draft: Draft, section: _Section, system: dict[str, Token]) -> None:
+    entries = section.entries()
+    values = {key: _unquoted(value) for key, value in entries}
+    written = values["name"].text if "name" in values else ""
+    taken = {each.name for each in (*draft.inputs, *draft.outputs)}
+    name = unused_name(written or f"{section.kind}{section.number}", taken)
+    variable = draft.add_variable(name, section.span, output=section.kind == "output")
+    inputs = [each.name for each in draft.inputs]
+    for key, value in entries:
+        if key.startswith("mf"):
+            _term(variable, value, inputs, draft.tool)
+    if len(variable.terms) < (_count(values, "mfs") or 0):
+        _check_counts(values, {"mfs": len(variable.terms)})
+    _properties(variable, values)
+    if section.kind == "output":
+        _output_options(variable, system)
+        if draft.tool is MATLAB and "default" not in values and variable.range:
+            variable.set_default(sum(variable.range) / 2)
+    fuzzylite.constants_as_degrees(variable)
+
+
+def _properties(variable: DraftVariable, values: dict[str, Token]) -> None:
+    flags = {
+        key: Tokens(*values[key]).number()
+        for key in ("enabled", "lockrange", "lockprevious", "lockvalid")
+        if key in values
+    }
+    for key, flag in flags.items():
+        if key == "enabled" and not flag:
+            raise fuzzylite.disabled(variable.name, values[key].span)
+        if key in ("lockprevious", "lockvalid") and flag:
+            raise fuzzylite.holds_previous_value(values[key].span)
+    variable.clamped = bool(flags.get("lockrange"))
+    if "default" in values:
+        variable.set_default(Tokens(*values["default"]).number(finite=False))
+    if "range" in values:
+        tokens = Tokens(*values["range"])
+        tokens.expect("[")
+        low = tokens.number(finite=False)
+        tokens.accept(",", ";")
+        variable.range = low, tokens.number(finite=False)
+        tokens.expect("]")
+
+
+def _term(variable: DraftVariable, value: Token, inputs: list[str], tool: Tool) -> None:
+    found = _TERM.match(value.text)
+    if found is None:
+        raise error("syntax", "expected a term such as 'low':'trimf',[0 1 2]", span=value.span)
+    if "[" in found["rest"].partition("%")[0]:
+        raise error("unsupported", "type-2 terms are not supported", span=value.span)
+
+    def part(group: str) -> Token:
+        return Token(
+            found[group], Span(value.span.line, value.span.column + found.start(group), len(found[group]))
+        )
+
+    kind, tokens = part("kind"), Tokens(*part("numbers"))
+    meaning = fuzzylite.read_term(kind, tokens, inputs, FIS, with_height=tool is FUZZYLITE)
+    tokens.expect("")
+    if tool is OCTAVE and isinstance(meaning, Shape) and meaning.name == "sigmoid_distance":
+        meaning = Shape("sigmoid_difference", meaning.arguments)
+    name = found["name"].replace("''", "'").strip()
+    variable.add_term(name or f"mf{len(variable.terms) + 1}", meaning, value.span)
+
+
+def _output_options(output: DraftVariable, system: dict[str, Token]) -> None:
+    stated = FIS.defuzzifiers.read(*system["defuzzmethod"]) if _stated(system, "defuzzmethod") else "centroid"
+    # A file names one defuzzifier, even where fuzzylite has written outputs of both kinds into it.
+    by_formula = output.terms and all(isinstance(value, Linear) for value, _ in output.terms.values())
+    output.options["defuzzify"] = "average" if by_formula and stated not in WEIGHTED_DEFUZZIFIERS else stated
+    if output.options["defuzzify"] not in WEIGHTED_DEFUZZIFIERS and _stated(system, "aggmethod"):
+        output.options["combine"] = FIS.combines.read(*system["aggmethod"])
