@@ -298,6 +298,26 @@ class Shape:
             degree: Floats = self.kind.degree(x, *self.arguments)
         return degree if self.height == 1 else degree * self.height
 
+    def highest_so_far(self, direction: float) -> tuple[Floats, Floats]:
+        """The knots times `direction`, rising; and the highest degree up to none, one, two … of them.
+
+        The greater of that and μ(x) is `AT LEAST` for direction 1 and `AT MOST` for −1.
+        """
+        places = np.sort(direction * np.array(self.knots))
+        return places, np.maximum.accumulate(self.degree(direction * np.append(-1e300, places)))
+
+    @property
+    def peak(self) -> float:
+        """The most typical x: the middle of the top, or well along a curve that only approaches it."""
+        knots = np.array(self.knots)
+        degrees = self.degree(knots)
+        far = knots[[0, -1]] + 3 * np.ptp(knots) * np.array([-1, 1])
+        if (beyond := self.degree(far)).max() > degrees.max():
+            return float(far[beyond.argmax()])
+        top = knots[degrees == degrees.max()]
+        middle = (top[:1] + top[-1:]) / 2
+        return float(middle[0] if self.degree(middle)[0] >= degrees.max() else top[0])
+
 
 def partition(peaks: Sequence[float]) -> tuple[Shape, ...]:
     """Triangles that peak at two or more points and sum to 1, open at both ends."""

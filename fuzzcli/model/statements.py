@@ -1,5 +1,6 @@
 """The statements of a rule file. Equality covers meaning and comments, but not places or layout."""
 
+import math
 from dataclasses import dataclass, field
 
 from fuzzcli.model.conditions import Condition
@@ -42,6 +43,25 @@ class Variable(Written):
     def header(self) -> str:
         return self.name if self.column is None else self.column
 
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """The categories or classes."""
+        return ()
+
+    @property
+    def is_numeric(self) -> bool:
+        return not self.listed
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Whatever may follow `IS`."""
+        return self.listed or tuple(term.name for term in self.terms)
+
+    def typical_values(self) -> dict[str, float]:
+        """What each term's name stands for in a cell: its peak, kept inside the range."""
+        low, high = self.range or (-math.inf, math.inf)
+        return {term.name: min(max(term.shape.peak, low), high) for term in self.terms}
+
     def term(self, name: str) -> Term:
         return next(term for term in self.terms if term.name == name)
 
@@ -55,6 +75,10 @@ class Input(Variable):
     """A number, or for an input with categories one of those."""
     joined: bool = field(default=False, compare=False, repr=False)
     """Written in one `INPUT` statement with the input before it."""
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        return self.categories
 
 
 @dataclass(frozen=True)
@@ -81,6 +105,10 @@ class Output(Variable):
     default: float | str | None = None
     hidden: bool = False
     options: Options = field(default_factory=Options)
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        return self.classes
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from fuzzcli.model.arrays import Bools, Floats, Ints
-from fuzzcli.model.diagnostics import error, suggest
+from fuzzcli.model.diagnostics import Diagnostic, FuzzError, suggest
 from fuzzcli.model.labels import NUMBER, label_key, number_text
 
 EMPTY, UNKNOWN = -1, -2
@@ -58,17 +59,25 @@ class Column:
         return (*map(number_text, numbers), *(spellings[key] for key in sorted(spellings)))
 
     def match(self, labels: Sequence[str]) -> Ints:
-        """Each cell's index in `labels`, whatever its case, spaces or number spelling; or EMPTY or UNKNOWN."""
-        indices = {label_key(label): index for index, label in enumerate(labels)}
-        distinct, found = np.unique(self.numbers, return_inverse=True)
-        by_number = [
-            EMPTY if np.isnan(each) else indices.get(number_text(each), UNKNOWN) for each in distinct
-        ]
-        matches: Ints = np.array(by_number, dtype=np.intp)[found]
-        if self.codes is None:
-            return matches
-        by_word = np.array([*(indices.get(label_key(word), UNKNOWN) for word in self.words), EMPTY])
-        return np.where(self.codes == EMPTY, matches, by_word[self.codes])
+        """Each cell's index in `labels`, whatever its case, spaces or spelling; or EMPTY or UNKNOWN."""
+        by_key, numbers, by_number = _label_index(tuple(labels))
+        if self.codes is not None:
+            by_word = np.array([*(by_key.get(label_key(word), UNKNOWN) for word in self.words), EMPTY])
+        blank = np.isnan(self.numbers)
+        if self.codes is not None and blank.all():
+            return by_word[self.codes]
+        nearest = numbers.searchsorted(self.numbers)
+        matches = np.where(numbers[nearest] == self.numbers, by_number[nearest], UNKNOWN)
+        return np.where(blank, EMPTY if self.codes is None else by_word[self.codes], matches)
+
+
+@lru_cache(maxsize=1024)
+def _label_index(labels: tuple[str, ...]) -> tuple[dict[str, int], Floats, Ints]:
+    """Indices by key; and the labels that are numbers, rising and closed by NaN, with their indices."""
+    by_key = {label_key(label): index for index, label in enumerate(labels)}
+    numeric = sorted((float(key), index) for key, index in by_key.items() if NUMBER.fullmatch(key))
+    numbers, indices = zip(*numeric, (np.nan, UNKNOWN), strict=True)
+    return by_key, np.array(numbers), np.array(indices, dtype=np.intp)
 
 
 @dataclass(frozen=True)
@@ -88,11 +97,23 @@ class Table:
         return next((name for name in self.columns if label_key(name) == key), None)
 
     def column(self, header: str) -> Column:
-        if (name := self.find(header)) is None:
-            advice = suggest(header, self.columns)
-            raise error("absent-column", f'the table has no column "{header}"', advice, path=self.path)
-        return self.columns[name]
+        return self.select([header])[0]
+
+    def select(self, headers: Sequence[str]) -> list[Column]:
+        """The columns of these headers, or one error that names all that are absent."""
+        names = [self.find(header) for header in headers]
+        if None in names:
+            absent = dict.fromkeys(
+                header for header, name in zip(headers, names, strict=True) if name is None
+            )
+            spare = [name for name in self.columns if name not in names]
+            raise FuzzError(*(absent_column(header, spare) for header in absent), path=self.path)
+        return [self.columns[name] for name in names if name is not None]
 
     def take(self, rows: Ints) -> "Table":
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         return Table(columns, len(rows), self.path, None if self.lines is None else self.lines[rows])
+
+
+def absent_column(header: str, present: Sequence[str]) -> Diagnostic:
+    return Diagnostic("absent-column", f'the table has no column "{header}"', help=suggest(header, present))

@@ -1,0 +1,3 @@
+from fuzzcli.cli.app import main
+
+main()

@@ -1,0 +1,92 @@
+"""Where commands write: results to `out`, progress and warnings to `err`."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any, cast
+
+from fuzzcli.model.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+_STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+# Piped output is read by programs and editors, which do not want rules cut to a terminal's width.
+_PIPED_WIDTH = 200
+
+
+@cache
+def _console(stderr: bool, terminal: bool) -> "Console":
+    from rich.console import Console
+
+    width = None if terminal else _PIPED_WIDTH
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+
+
+class _LazyConsole:
+    """Importing rich takes as long as a small job, so only a command that draws pays for it."""
+
+    def __init__(self, *, stderr: bool) -> None:
+        self._stderr = stderr
+
+    def real(self) -> "Console":
+        return _console(self._stderr, (sys.stderr if self._stderr else sys.stdout).isatty())
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.real(), name)
+
+
+_ERR = _LazyConsole(stderr=True)
+out = cast("Console", _LazyConsole(stderr=False))
+err = cast("Console", _ERR)
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def show(diagnostics: Iterable[Diagnostic], path: str = "", text: str = "", *, to: "Console" = err) -> None:
+    lines = text.split("\n") if text else None
+    for diagnostic in diagnostics:
+        from rich.text import Text
+
+        shown = Text(diagnostic.render(path, lines))
+        shown.highlight_regex(
+            r"(?m)(?<=\| ) *\^+.*$|\b(?:error|warning|note)\[[\w-]+\]", _STYLES[diagnostic.severity]
+        )
+        to.print(shown, soft_wrap=True)
+
+
+def grid(*headers: str) -> "Table":
+    """A table with no box: a dim header over plain columns."""
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="dim", show_header=any(headers))
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    return table
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share done. A bar appears on a terminal once the work proves long."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from threading import Timer
+
+    from rich.progress import Progress
+
+    bar = Progress(console=_ERR.real(), transient=True, redirect_stdout=False)
+    task = bar.add_task(label.replace("[", r"\["), total=1.0)
+    delay = Timer(0.4, bar.start)
+    delay.start()
+    try:
+        yield lambda done: bar.update(task, completed=done)
+    finally:
+        delay.cancel()
+        delay.join()
+        bar.stop()

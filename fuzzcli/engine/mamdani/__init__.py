@@ -1,0 +1,1 @@
+"""From the terms that rules conclude to one number."""

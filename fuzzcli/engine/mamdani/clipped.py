@@ -1,0 +1,100 @@
+"""The centroid of straight-edged sets that are clipped by `min`, in closed form.
+
+Where the sets keep one order μ₁ ≥ μ₂ ≥ …, max over j of min(sⱼ, μⱼ) is Σ min(Mⱼ, μⱼ) − min(Mⱼ₋₁, μⱼ), with Mⱼ
+the greatest of s₁ … sⱼ. So under `max`, as under `sum`, the area is a signed sum of single clipped lines.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzcli.engine.folding import total
+from fuzzcli.engine.mamdani.outline import Geometry
+from fuzzcli.engine.mamdani.sets import FuzzySet, just_inside
+from fuzzcli.model.arrays import Floats, Ints
+
+_BLOCK_CELLS = 2**15
+
+
+class _Line(NamedTuple):
+    level: int
+    sign: float
+    start: float
+    stop: float
+    at_start: float
+    at_stop: float
+
+
+class ClippedCentroid:
+    def __init__(self, geometry: Geometry, which: Ints) -> None:
+        """`which` is the set of each level that `centres` will be given."""
+        self._origin = geometry.knots[0]
+        self._unions: list[tuple[int, int]] = []
+        """Further levels, each the greater of two before it."""
+        summed = geometry.combine is np.add
+        lines = list(self._summed(geometry, which) if summed else self._layered(geometry))
+        columns = np.array(lines, dtype=float).reshape(-1, len(_Line._fields)).T[:, :, None]
+        level, sign, start, stop, at_start, at_stop = columns
+        rises = at_stop >= at_start
+        foot, run = np.where(rises, start, stop) - self._origin, np.where(rises, 1, -1) * (stop - start)
+        self._levels = level[:, 0].astype(np.intp)
+        self._base, self._rise = np.minimum(at_start, at_stop), np.abs(at_stop - at_start)
+        self._steepness = np.where(self._rise > 0, 1 / self._rise, 0.0)
+        self._width, self._foot, self._half_run = sign * (stop - start), foot, run / 2
+
+    def _summed(self, geometry: Geometry, which: Ints) -> Iterator[_Line]:
+        own = [list(_stretches([each], each.knots(*geometry.knots[[0, -1]]))) for each in geometry.sets]
+        for level, index in enumerate(which):
+            for start, stop, ends in own[index]:
+                if ends.any():
+                    yield _Line(level, 1, start, stop, *ends[0])
+
+    def _layered(self, geometry: Geometry) -> Iterator[_Line]:
+        unions: dict[tuple[int, int], int] = {}
+        for start, stop, ends in _stretches(geometry.sets, _with_crossings(geometry)):
+            middles, union = ends.sum(axis=1), None
+            for index in np.argsort(-middles, kind="stable")[: np.count_nonzero(middles)].tolist():
+                if union is not None:
+                    yield _Line(union, -1, start, stop, *ends[index])
+                    index_in_levels = unions.setdefault((union, index), len(geometry.sets) + len(unions))
+                union = index if union is None else index_in_levels
+                yield _Line(union, 1, start, stop, *ends[index])
+        self._unions = list(unions)
+
+    def centres(self, levels: Floats) -> Floats:
+        step = max(16, _BLOCK_CELLS // max(len(self._levels), 1))
+        if self._unions:
+            known = list(levels)
+            for one, other in self._unions:
+                known.append(np.maximum(known[one], known[other]))
+            levels = np.array(known)
+        starts = range(0, max(levels.shape[1], 1), step)
+        return np.concatenate([self._block(levels[self._levels, start : start + step]) for start in starts])
+
+    def _block(self, level: Floats) -> Floats:
+        base = np.minimum(level, self._base)
+        above = np.minimum(level - base, self._rise)
+        along = above * self._steepness
+        area = (base + above * (1 - along / 2)) * self._width
+        moment = area * self._foot + (base + above * (1 - along * along / 3)) * (self._width * self._half_run)
+        centres: Floats = self._origin + total(moment) / total(area)
+        return centres
+
+
+def _stretches(sets: Sequence[FuzzySet], knots: Floats) -> Iterator[tuple[float, float, Floats]]:
+    """Each stretch between knots, with every set's degree at its two ends."""
+    ends = np.array(just_inside(knots[:-1], knots[1:])).T
+    degrees = np.array([each.degree(ends) for each in sets])
+    for index, (start, stop) in enumerate(pairwise(knots.tolist())):
+        yield start, stop, degrees[:, index]
+
+
+def _with_crossings(geometry: Geometry) -> Floats:
+    cuts = [geometry.knots]
+    for start, stop, ends in _stretches(geometry.sets, geometry.knots):
+        left, right = (side[:, None] - side for side in ends[ends.any(axis=1)].T)
+        crosses = (left > 1e-14) & (right < -1e-14)
+        cuts.append(start + (stop - start) * left[crosses] / (left - right)[crosses])
+    return np.unique(np.concatenate(cuts))

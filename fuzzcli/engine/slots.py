@@ -1,0 +1,29 @@
+"""Where each thing that a rule can read lies in the matrix that the engine fills, slot by row."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from fuzzcli.model.statements import Input
+
+Aspect = Literal["value", "empty", "degree"]
+
+
+class Slots:
+    """The inputs' values come first. A degree is a class's score or how strongly a term was concluded."""
+
+    def __init__(self, inputs: Sequence[Input]) -> None:
+        self._indices: dict[tuple[str, Aspect, str], int] = {}
+        for each in inputs:
+            self.claim(each.name)
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def claim(self, variable: str, aspect: Aspect = "value", label: str = "") -> int:
+        return self._indices.setdefault((variable, aspect, label), len(self._indices))
+
+    def claimed(self, variable: str, aspect: Aspect = "value", label: str = "") -> int | None:
+        return self._indices.get((variable, aspect, label))
+
+    def holding(self, variables: set[str]) -> list[int]:
+        return [index for (variable, _, _), index in self._indices.items() if variable in variables]

@@ -1,0 +1,88 @@
+"""Whether a Model makes sense: the errors that no grammar can find, for any source of models."""
+
+from collections.abc import Collection, Iterable, Iterator
+from graphlib import CycleError
+
+from fuzzcli.language.declaration_checks import check_options, check_output, check_variable, repeated
+from fuzzcli.language.limits import MAX_ERRORS, MAX_NESTING, MAX_RULES, MAX_TERMS, MAX_VARIABLES
+from fuzzcli.language.use_checks import UseChecks
+from fuzzcli.model.conditions import And, Condition, Is, Not, Or
+from fuzzcli.model.diagnostics import Diagnostic, Span
+from fuzzcli.model.model import Model
+from fuzzcli.model.statements import Variable
+
+
+def validate(model: Model, *, ignore: Collection[str] = (), whole: bool = True) -> list[Diagnostic]:
+    """Every error in the model. The variables in `ignore` are known to be broken; `whole` is false if any part is."""
+    if excess := next(_excesses(model), None):
+        return [excess]
+    problems: dict[Diagnostic, None] = {}
+    for problem in _problems(model, ignore, whole):
+        problems[problem] = None
+        if len(problems) == MAX_ERRORS:
+            break
+    return list(problems)
+
+
+def too_many(what: str, limit: int, span: Span | None = None) -> Diagnostic:
+    return Diagnostic("too-large", f"there are more than {limit:,} {what}, which is the limit", span)
+
+
+def too_deep(span: Span | None) -> Diagnostic:
+    return Diagnostic(
+        "too-deep", f"this is nested more than {MAX_NESTING} levels deep, which is the limit", span
+    )
+
+
+def _excesses(model: Model) -> Iterator[Diagnostic]:
+    if len(model.rules) > MAX_RULES:
+        yield too_many("rules", MAX_RULES)
+    if len(model.inputs) + len(model.outputs) > MAX_VARIABLES:
+        yield too_many("inputs and outputs", MAX_VARIABLES)
+    for variable in model.variables.values():
+        if len(variable.labels) > MAX_TERMS:
+            yield too_many(f"terms, categories or classes of {variable.name}", MAX_TERMS, variable.span)
+    for rule in model.rules:
+        if _is_too_deep(rule.condition) or any(len(each.hedges) > MAX_NESTING for each in rule.conclusions):
+            yield too_deep(rule.span)
+
+
+def _is_too_deep(condition: Condition) -> bool:
+    level = [condition]
+    for _ in range(MAX_NESTING + 1):
+        if any(isinstance(each, Is) and len(each.hedges) > MAX_NESTING for each in level):
+            return True
+        joined = [operand for each in level if isinstance(each, And | Or) for operand in each.operands]
+        if not (level := joined + [each.operand for each in level if isinstance(each, Not)]):
+            return False
+    return True
+
+
+def _problems(model: Model, ignore: Collection[str], whole: bool) -> Iterable[Diagnostic]:
+    declared: list[Variable] = [each for each in (*model.inputs, *model.outputs) if each.name not in ignore]
+    if whole and not model.outputs:
+        yield Diagnostic(
+            "no-output", "the file has no OUTPUT", help="declare one, as in OUTPUT risk CLASSES low, high"
+        )
+    elif whole and not model.visible_outputs:
+        yield Diagnostic("no-output", "every OUTPUT is HIDDEN", model.outputs[0].span)
+    yield from repeated("the name", [(each.name, each.span) for each in declared])
+    yield from repeated("the rule name", [(rule.name, rule.span) for rule in model.rules if rule.name])
+    settings = model.settings
+    yield from repeated(
+        "the option", [(name.rstrip("_"), each.span) for each in settings for name in each.options.given()]
+    )
+    for setting in settings:
+        yield from check_options(setting.options, setting.span)
+    for variable in (*model.inputs, *model.outputs):
+        yield from check_variable(variable)
+    for output in model.outputs:
+        if output.name not in ignore:
+            yield from check_output(model, output)
+    yield from UseChecks(model, ignore).problems()
+    try:
+        model.evaluation_order()
+    except CycleError as cycle:
+        names = cycle.args[1]
+        message = f"outputs depend on each other: {' → '.join(names)}"
+        yield Diagnostic("cycle", message, model.variables[names[0]].span)
