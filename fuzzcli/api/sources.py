@@ -57,7 +57,7 @@ def read_rule_text(path: Path) -> str:
     """The text of a rule file, however it was saved."""
     from fuzzcli.language.limits import MAX_BYTES
 
-    with open(0 if path == Path("-") else path, "rb", closefd=path != Path("-")) as file:  # noqa: PTH123
+    with open(0 if path == Path("-") else path, "rb", closefd=path != Path("-")) as file:
         # A pipe has no size to ask for, so the read is bounded too.
         too_large = path.is_file() and path.stat().st_size > MAX_BYTES
         if too_large or len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:

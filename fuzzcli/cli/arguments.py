@@ -37,11 +37,15 @@ TnormOption = Annotated[
 
 _MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 _READING_OPTIONS = {
-    "separator": (str, "CHAR", "What separates cells: comma, semicolon, tab or one character."),
-    "decimal": (str, "MARK", "The decimal mark: point or comma."),
-    "encoding": (str, "NAME", "The encoding, if not UTF-8, UTF-16 or Windows-1252."),
+    "separator": (
+        str,
+        "CHAR",
+        "What separates DATA's cells, if the guess is wrong: comma, semicolon, tab, …",
+    ),
+    "decimal": (str, "MARK", "DATA's decimal mark, where it is in doubt: point or comma."),
+    "encoding": (str, "NAME", "DATA's encoding, if not UTF-8, UTF-16 or Windows-1252."),
     "sheet": (str, "NAME", "The sheet of a workbook, by name or number."),
-    "header_line": (int, "N", "The line that holds the column names."),
+    "header_line": (int, "N", "The line of DATA that holds the column names."),
 }
 
 
@@ -65,9 +69,7 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 
 def _reading_parameter(name: str, kind: type, metavar: str, help: str) -> inspect.Parameter:
     flag = "--" + name.replace("_", "-")
-    option = typer.Option(
-        flag, metavar=metavar, help=help, rich_help_panel="Reading DATA (detected by default)"
-    )
+    option = typer.Option(flag, metavar=metavar, help=help)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
     )

@@ -58,3 +58,5 @@ class Contents:
     """Where the file says so beforehand."""
     sheet: str | None = None
     """Which sheet was read, where a workbook has several."""
+    typed: bool = False
+    """Whether `Block.frame` has the file's own types, and not text."""

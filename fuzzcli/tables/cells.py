@@ -70,7 +70,7 @@ def spells_number(text: str) -> bool:
 
 
 def read_text(text: str, decimal: Decimal = Decimal.LIKELY_POINT) -> Cell:
-    """A cell's meaning. Raises AmbiguousNumberError where that depends on a decimal mark that is not known."""
+    """A cell's meaning. Raises AmbiguousNumberError where that hangs on an unknown decimal mark."""
     word = text.strip().strip("\0")
     if word.lower() in EMPTY_WORDS:
         return None

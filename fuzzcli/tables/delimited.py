@@ -32,7 +32,9 @@ _LINE = re.compile(r"[^\r\n]*(\r\n|\r|\n)")
 def read_delimited(stream: IO[bytes], reading: Reading, wanted: Sequence[str] | None, path: str) -> Contents:
     decoder = Decoder(stream, path, reading.encoding)
     pieces = _whole_lines(decoder.pieces(BLOCK_BYTES), path)
-    text = next(pieces, "")
+    text = ""
+    while len(text) < BLOCK_BYTES // 2 and (piece := next(pieces, "")):
+        text += piece
     if text[:1000].count("\0") > len(text[:1000]) / 4:
         advice = "if it is UTF-16 without a byte-order mark, give --encoding utf-16-le"
         raise error("bad-encoding", "the file is not text, a workbook or Parquet", advice, path=path)

@@ -94,9 +94,8 @@ def _convert(values: Any) -> Column:
         from fuzzcli.tables.series import column_of_series
 
         return column_of_series(values)
-    if _is(values, "pandas", "Series") and values.dtype.kind != "f":
-        if not isinstance(values.dtype, np.dtype) or values.dtype.kind in "mM":
-            return column_of_codes(*values.factorize())
+    if _is(values, "pandas", "Series") and not isinstance(values.dtype, np.dtype):
+        return column_of_codes(*values.factorize())
     if (array := np.asarray(values)).ndim != 1:
         raise _shape_error(f"a column has shape {array.shape}")
     if isinstance(values, np.ma.MaskedArray):

@@ -66,10 +66,9 @@ def _looks_like_data(cells: Sequence[str], below: Sequence[Row]) -> bool:
     if not below:
         return sum(map(spells_number, names)) * 2 > len(names)
     counted = [name for name in names if spells_number(name)]
-    if counted[1:] and counted == [str(number) for number in range(len(counted))]:
-        # As pandas names the columns of an array; but a row of codes can also start 0, 1.
-        if len(counted) > 2 or any("." in cell for cell in below[0].cells[:2]):
-            return False
+    # pandas names the columns of an array 0, 1, 2, …
+    if counted[2:] and counted == [str(number) for number in range(len(counted))]:
+        return False
     columns = [
         [row.cells[at].strip() for row in below[:20] if at < len(row.cells)] for at in range(len(names))
     ]

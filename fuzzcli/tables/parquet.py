@@ -49,7 +49,7 @@ def read_parquet(stream: IO[bytes], reading: Reading, path: str) -> Contents:
         headers = scan.collect_schema().names()
         rows = scan.select(pl.len()).collect().item()
     decimal = Decimal(reading.decimal) if reading.decimal else Decimal.LIKELY_POINT
-    return Contents(headers, _blocks(scan, rows, len(headers), path), decimal, rows=rows)
+    return Contents(headers, _blocks(scan, rows, len(headers), path), decimal, rows=rows, typed=True)
 
 
 def _blocks(scan: pl.LazyFrame, rows: int, width: int, path: str) -> Iterator[Block]:

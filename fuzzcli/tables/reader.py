@@ -138,7 +138,7 @@ def _spooled(stream: IO[bytes], stack: ExitStack) -> IO[bytes]:
 def read_table(
     path: Path, reading: Reading = AUTOMATIC, wanted: Sequence[str] | None = None, name: str = ""
 ) -> Table:
-    """The whole table. A column with neither a name nor a cell, as a trailing separator makes, is left out."""
+    """The whole table. A column with no name and no cell, as a trailing separator makes, is left out."""
     with open_table(path, reading, wanted, name) as file:
         parts = [batch.table for batch in file.batches()]
     columns = {name: join_columns([part.columns[name] for part in parts]) for name in parts[0].columns}

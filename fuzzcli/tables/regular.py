@@ -29,7 +29,7 @@ class RegularReader:
 
     def block(self, text: str, first_line: int) -> "RegularBlock | None":
         """Some whole lines as a block, or None if any of them is unusual."""
-        # Polars takes a block that starts with certain letters for compressed data; a line end first stops that.
+        # Without a line end first, Polars would take a block that starts with x^ for compressed data.
         data = b"\n" + text.encode()
         marks = data.translate(None, self._content)[1:]
         if quoted := b'"' in marks:

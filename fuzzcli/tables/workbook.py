@@ -98,7 +98,8 @@ def _choose_sheet(book: CalamineWorkbook, name: str | None, path: str) -> Calami
 
 def _rows(sheet: CalamineSheet) -> Iterator[_SheetRow]:
     """The rows that are not blank, each with its number; an error such as #DIV/0! is its text."""
-    for line, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for line, cells in enumerate(rows, 1):
         if any(not isinstance(cell, str) or cell.strip() for cell in cells):
             yield line, [cell.value if isinstance(cell, CellError) else cell for cell in cells]
 

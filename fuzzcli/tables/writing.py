@@ -2,17 +2,19 @@
 
 import errno
 import os
+import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from fuzzcli.model.diagnostics import error
 
 
 @contextmanager
 def atomic_file(path: str | Path) -> Iterator[BinaryIO]:
-    """A file that takes its name only once the block has ended well. Until then an old file stays as it was."""
+    """A file that takes its name only once the block has ended well; until then an old one stays."""
     if Path(path).exists() and not Path(path).is_file():
         # A device or a pipe must be written to, never replaced.
         with Path(path).open("wb") as device:
@@ -49,12 +51,18 @@ def write_text(path: str | Path, text: str) -> None:
 
 
 def refuse_overwriting(output: str | Path, *inputs: str | Path) -> None:
-    """Refuse an output that is one of the inputs, under any name. The input `-` is standard input."""
-    if not Path(output).is_file():
-        return
-    for source in inputs:
-        if source == "-" or Path(source).exists():
-            read = os.fstat(0) if source == "-" else Path(source).stat()
-            if os.path.samestat(read, Path(output).stat()):
-                message = "the output would replace a file that this command reads"
-                raise error("output-is-input", message, "give -o another name", path=str(output))
+    """Refuse an output that is one of the inputs, under any name. `-` is standard output or input."""
+    written = _identity(output, sys.stdout)
+    if written and any(_identity(source, sys.stdin) == written for source in inputs):
+        message = "the output would overwrite a file that this command reads"
+        place = "standard output" if str(output) == "-" else str(output)
+        raise error("output-is-input", message, "give the output another name", path=place)
+
+
+def _identity(path: str | Path, standard: TextIO) -> tuple[int, int] | None:
+    """What tells one regular file from every other; None for anything else."""
+    try:
+        facts = os.fstat(standard.fileno()) if str(path) == "-" else Path(path).stat()
+    except OSError:
+        return None
+    return (facts.st_dev, facts.st_ino) if stat.S_ISREG(facts.st_mode) else None
