@@ -9,12 +9,12 @@ from fuzzcli.formats.draft import Draft, DraftRule, DraftVariable, unused_name
 from fuzzcli.formats.rewriting import connectives
 from fuzzcli.language.limits import MAX_BYTES
 from fuzzcli.language.validation import too_many, validate
-from fuzzcli.model.conditions import Is
+from fuzzcli.model.conditions import Always, Is
 from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.model.model import Model
 from fuzzcli.model.options import MAX, MIN, SUM, WEIGHTED_DEFUZZIFIERS, Options
 from fuzzcli.model.shapes import Shape
-from fuzzcli.model.statements import Conclusion, Input, Linear, Output, Rule, Setting, Term
+from fuzzcli.model.statements import Conclusion, Input, Linear, Output, Part, Rule, Setting, Term
 
 _FOR_THE_FILE = ("and_", "or_", "samples", "grid", "extremely", "hedge", "cutoff")
 _HABITS = {"samples", "grid", "extremely", "hedge", "cutoff"}
@@ -34,6 +34,8 @@ def import_model(read: Callable[[str], Draft], text: str, path: str) -> Model:
 
 
 def _assemble(draft: Draft, file_name: str) -> Model:
+    if not draft.outputs and not draft.rules:
+        _give_degrees(draft)
     rules_about: dict[str, list[DraftRule]] = {}
     for each in draft.rules:
         for name in {conclusion.output for conclusion in each.rule.conclusions}:
@@ -53,6 +55,19 @@ def _assemble(draft: Draft, file_name: str) -> Model:
         settings=settings,
         header=_comments([*header, *draft.comments]),
     )
+
+
+def _give_degrees(draft: Draft) -> None:
+    """All that a file without outputs computes is its terms' degrees."""
+    draft.comments.append("The file has no output, so each term's degree is made one.")
+    taken = {each.name for each in draft.inputs}
+    for variable in draft.inputs:
+        for term, (_, span) in variable.terms.items():
+            taken.add(name := unused_name(f"{variable.name}_{term}", taken))
+            output = draft.add_variable(name, span, output=True)
+            output.add_term(term, Linear(0.0, (Part(1.0, variable.name, term),)), span)
+            output.options["defuzzify"] = "average"
+            draft.add_rule(Rule(Always(), (Conclusion(name, term),), span=span), Options())
 
 
 def _comments(lines: list[str]) -> tuple[str, ...]:

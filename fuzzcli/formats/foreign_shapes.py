@@ -1,7 +1,7 @@
 """Shapes from and to the forms that other formats have."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from fuzzcli.formats.vocabulary import Form, Words
@@ -63,27 +63,31 @@ def _open_ended(a: float, b: float, c: float, d: float) -> Shape:
     return Shape("falling", (c, d)) if d < FAR else level(1.0)
 
 
-def write_shape(shape: Shape, shapes: Words[Form]) -> tuple[str, list[float]] | None:
-    """A format's word and numbers for a shape, leaving out its height; None if the format has no such form."""
+def write_shape(
+    shape: Shape, shapes: Words[Form], avoid: Container[str] = ()
+) -> tuple[str, list[float]] | None:
+    """A format's word and numbers for a shape, without its height. A word in `avoid` is the last resort."""
     forms = {form.shape: form for form in shapes.spellings}
-    for name, at in _equal_forms(shape):
-        if form := forms.get(name):
-            return shapes.spellings[form][0], [at[place] for place in form.order or range(len(at))]
-    return None
+    written = [
+        (shapes.spellings[form][0], [at[place] for place in form.order or range(len(at))])
+        for name, at in _equal_forms(shape)
+        if (form := forms.get(name))
+    ]
+    return min(written, key=lambda each: each[0] in avoid, default=None)
 
 
 def _equal_forms(shape: Shape) -> list[tuple[str, Sequence[float]]]:
-    """Ways to write a shape, best first. An open end is a trapezoid, which every program reads."""
+    """Ways to write a shape, best first. MATLAB's own open-ended shapes are too new for other programs."""
     at = shape.arguments
     match shape.name:
         case "rising":
-            return [("trapezoid", (*at, FAR, 2 * FAR))]
+            return [("ramp", at)] * (at[0] < at[1]) + [("trapezoid", (*at, FAR, 2 * FAR))]
         case "falling":
-            return [("trapezoid", (-2 * FAR, -FAR, *at))]
+            return [("ramp", at[::-1])] * (at[0] < at[1]) + [("trapezoid", (-2 * FAR, -FAR, *at))]
         case "points" if len(at) == 2 and at[1] == 1:
             return [("trapezoid", (-2 * FAR, -FAR, FAR, 2 * FAR))]
         case "rectangle" | "singleton":
-            return [("trapezoid", (at[0], at[0], at[-1], at[-1]))]
+            return [("rectangle", (at[0], at[-1])), ("trapezoid", (at[0], at[0], at[-1], at[-1]))]
         case "cosine":
             return [("cosine", at), ("half_cosine", (at[0], at[1] / 2))]
         case "sigmoid_difference" | "sigmoid_distance" if at[1] == at[3] and at[1] * (at[2] - at[0]) >= 0:

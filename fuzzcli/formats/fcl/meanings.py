@@ -58,11 +58,10 @@ def _tidy_terms(variable: DraftVariable) -> None:
 def _first_twins(output: DraftVariable) -> dict[str, str]:
     """For each singleton or formula, the first with the same value: jFuzzyLogic joins their rules."""
     first: dict[Linear, str] = {}
-    return {
-        name: first.setdefault(value, name)
-        for name, (value, _) in output.terms.items()
-        if isinstance(value, Linear)
-    }
+    values = ((name, value) for name, (value, _) in output.terms.items() if isinstance(value, Linear))
+    twins = {name: twin for name, value in values if (twin := first.setdefault(value, name)) != name}
+    output.comments += (f"{name} has the same value as {twin}, which stands for both." for name, twin in twins.items())
+    return twins
 
 
 def _interpreted(
