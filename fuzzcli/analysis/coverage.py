@@ -1,17 +1,17 @@
 """How many rows each rule covers, and how often it is right on them.
 
-A rule covers a row where its strength is at least ½. A row that no rule holds so well is covered by the rule
-with the largest share of its answer, unless the output has a BASELINE to answer for such rows.
+A rule covers a row where its strength is at least ½. A row that no rule holds so well is covered by its
+strongest rule, unless the output has a BASELINE to answer for such rows.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzcli.analysis.outcomes import pick_output, read_truth
-from fuzzcli.engine.inference import Answer, Inference
+from fuzzcli.analysis.outcomes import Outcomes, pick_output, read_truth
+from fuzzcli.engine.inference import Answer
 from fuzzcli.engine.program import Program
-from fuzzcli.model.arrays import Bools, Floats, Ints
+from fuzzcli.model.arrays import Floats
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Link, Model
 from fuzzcli.model.statements import Output
@@ -19,6 +19,9 @@ from fuzzcli.stats.intervals import Figure, proportion
 from fuzzcli.tables.table import Table
 
 COVERING_STRENGTH = 0.5
+_WEAKEST = np.finfo(float).smallest_subnormal
+_MOST_STRENGTHS = 2**20
+"""Rows are run in slices, so that a strength for every rule and row takes little memory."""
 
 
 @dataclass(frozen=True)
@@ -38,57 +41,56 @@ def rule_coverage(
 ) -> list[RuleCoverage]:
     """One entry, in file order, for each conclusion about the output or about an output that it reads."""
     output = output or pick_output(model)
-    truth, tally, program = read_truth(table, output, target), CoverageTally(model, output), Program(model)
-    for rows in tally.slices(table.rows):
-        tally.add(program.run(table.take(rows), detail=True), truth[rows])
-    return tally.rules()
+    counter = CoverageCounter(Program(model), output)
+    truth = read_truth(table, output, target)
+    return counter.rules(counter.run(table, truth)[1], int(np.count_nonzero(~np.isnan(truth))))
 
 
-class CoverageTally:
-    """Takes detailed inferences batch by batch."""
+class CoverageCounter:
+    """Counts, batch by batch, into arrays that add up.
 
-    def __init__(self, model: Model, output: Output) -> None:
-        self._model, self._output, self._rows = model, output, 0
-        self._sums = {
-            each.name: np.zeros((len(model.links(each)), max(2, len(output.classes))))
-            for each in _upstream(model, output)
-            if model.links(each)
-        }
-        """By output, for each conclusion: the rows covered of each class; or their count and their sum."""
+    They have a row for each conclusion, holding the rows covered of each class, or their count and their sum.
+    """
 
-    def slices(self, rows: int) -> list[Ints]:
-        """Row numbers in pieces so short that a strength for every rule and row takes little memory."""
-        step = max(256, 2_000_000 // (len(self._model.rules) + 4 * len(self._model.inputs) + 1))
-        return [np.arange(start, min(rows, start + step)) for start in range(0, rows, step)]
+    def __init__(self, program: Program, output: Output) -> None:
+        self._program, self._model, self._output = program, program.model, output
+        self._outputs = _upstream(program.model, output)
+        self._links = [link for each in self._outputs for link in program.model.links(each)]
 
-    def add(self, inference: Inference, truth: Floats) -> None:
-        labelled = ~np.isnan(truth)
-        self._rows += int(labelled.sum())
+    def run(self, table: Table, truth: Floats) -> tuple[Outcomes, Floats]:
+        """The model's answers, and the counts."""
+        step = max(256, _MOST_STRENGTHS // (len(self._model.rules) + 1))
+        parts, counts = [], np.zeros((len(self._links), max(2, len(self._output.classes))))
+        for start in range(0, table.rows or 1, step):
+            rows = slice(start, start + step)
+            columns = {name: column.take(rows) for name, column in table.columns.items()}
+            answers = self._program.run(Table(columns, len(truth[rows]), table.path), strengths=True).answers
+            parts.append(Outcomes.of(answers[self._output.name], truth[rows]))
+            weights = self._weights(truth[rows])
+            counts += np.vstack([self._covered(answers[each.name]) @ weights for each in self._outputs])
+        return Outcomes.join(parts), counts
+
+    def _weights(self, truth: Floats) -> Floats:
         if classes := self._output.classes:
-            weights = (truth[:, None] == np.arange(max(2, len(classes)))).astype(float)
-        else:
-            weights = np.column_stack([labelled, np.where(labelled, truth, 0.0)])
-        for name, sums in self._sums.items():
-            sums += self._covered(inference.answers[name]).T @ weights
+            return np.asarray(truth[:, None] == np.arange(max(2, len(classes))), dtype=float)
+        return np.column_stack([~np.isnan(truth), np.nan_to_num(truth)])
 
-    def _covered(self, answer: Answer) -> Bools:
-        assert answer.strengths is not None and answer.shares is not None
-        covered = answer.strengths >= COVERING_STRENGTH
+    def _covered(self, answer: Answer) -> Floats:
+        """Conclusion by row, as 0 or 1."""
+        assert answer.strengths is not None
+        strengths = answer.strengths.T
+        needed: Floats | float = COVERING_STRENGTH
         if not self._model.baselines_of(answer.output):
-            weak = np.flatnonzero(~covered.any(axis=1))
-            shares = np.abs(answer.shares[weak])
-            covered[weak] = (shares == shares.max(axis=1, keepdims=True)) & (shares > 0)
-        return covered
+            needed = np.minimum(np.fmax.reduce(strengths, axis=0, initial=_WEAKEST), COVERING_STRENGTH)
+        return np.asarray(strengths >= needed, dtype=float)
 
-    def rules(self) -> list[RuleCoverage]:
-        entries = [
-            self._entry(link, sums)
-            for output in self._model.outputs
-            for link, sums in zip(self._model.links(output), self._sums.get(output.name, ()), strict=False)
-        ]
+    def rules(self, counts: Floats, labelled_rows: int) -> list[RuleCoverage]:
+        entries = (
+            self._entry(link, sums, labelled_rows) for link, sums in zip(self._links, counts, strict=True)
+        )
         return sorted(entries, key=lambda entry: entry.link.position)
 
-    def _entry(self, link: Link, sums: Floats) -> RuleCoverage:
+    def _entry(self, link: Link, sums: Floats, labelled_rows: int) -> RuleCoverage:
         classes, conclusion = self._output.classes, link.conclusion
         rows = int(sums.sum() if classes else sums[0])
         precision = Figure()
@@ -96,7 +98,7 @@ class CoverageTally:
             hits = sums[[label_key(name) for name in classes].index(label_key(conclusion.value))]
             precision = proportion(hits if conclusion.weight >= 0 else rows - hits, rows)
         mean = float(sums[1] / rows) if rows and not classes else None
-        return RuleCoverage(link, rows, proportion(rows, self._rows), precision, mean)
+        return RuleCoverage(link, rows, proportion(rows, labelled_rows), precision, mean)
 
 
 def _upstream(model: Model, output: Output) -> list[Output]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzcli.analysis.evaluation import Evaluation, summarise
-from fuzzcli.analysis.outcomes import Outcomes, Target, find_output, pick_output, read_truth
+from fuzzcli.analysis.outcomes import Outcomes, Target, output_for, read_truth
 from fuzzcli.engine.inference import NO_CLASS
 from fuzzcli.engine.program import infer
-from fuzzcli.learn.method import Progress
+from fuzzcli.learn.method import Progress, silent
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
@@ -25,7 +25,7 @@ def cross_validate(
     folds: Ints,
     *,
     groups: Ints | None = None,
-    progress: Progress | None = None,
+    progress: Progress = silent,
 ) -> Evaluation:
     """Fit without each fold in turn, and pool the answers for the rows that were left out.
 
@@ -37,14 +37,13 @@ def cross_validate(
         outcomes, target = held_out(fit(table.take(train)), table.take(test), output, truth[test])
         parts.append(replace(outcomes, groups=None if groups is None else groups[test]))
         targets.append(target)
-        if progress:
-            progress(done / len(all_splits))
+        progress(done / len(all_splits))
     return summarise(Outcomes.join(parts), shared_target(targets))
 
 
 def held_out(model: Model, table: Table, output: Output, truth: Floats) -> tuple[Outcomes, Target]:
     """A model's answers in terms of `output`, whose classes it may list in another order, or in part."""
-    own = find_output(model, output.header) or pick_output(model)
+    own = output_for(model, output.header)
     outcomes, target = Outcomes.of(infer(model, table).answers[own.name], truth), Target.of(model, own)
     if own.classes == output.classes:
         return outcomes, target

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from fuzzcli.analysis.evaluation import Evaluation
 from fuzzcli.analysis.metric_names import METRICS
-from fuzzcli.analysis.outcomes import find_class
+from fuzzcli.learn.target import find_class
 from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.model.labels import NUMBER
+from fuzzcli.model.statements import Output
 
 _COUNTS = ("rows", "undecided", "unlabelled")
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
@@ -52,11 +53,10 @@ class Gate:
         if self.name in _COUNTS:
             return int(getattr(evaluation, self.name))
         target = evaluation.target
-        figures = (
-            evaluation.metrics
-            if self.of is None
-            else evaluation.per_class[find_class(target.classes, self.of)]
-        )
+        figures = evaluation.metrics
+        if self.of is not None:
+            index = find_class(Output(target.name, classes=target.classes), self.of, "--require")
+            figures = evaluation.per_class[target.classes[index]]
         if self.name not in figures:
             advice = f"choose from {', '.join(figures)}"
             if any(self.name in own for own in evaluation.per_class.values()):
@@ -64,6 +64,10 @@ class Gate:
             raise error("bad-requirement", f"{self.of or target.name} has no {self.name}", advice)
         measured: float | None = getattr(figures[self.name], self.part)
         return measured
+
+    def outcome(self, evaluation: Evaluation) -> str:
+        measured = self.measure(evaluation)
+        return f"{self.text}: it is {'undefined' if measured is None else f'{measured:.6g}'}"
 
     def passes(self, evaluation: Evaluation) -> bool:
         """A figure that is undefined meets no requirement."""

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzcli.engine.inference import Answer, Status
+from fuzzcli.learn.columns import bad_cells, input_values
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.provenance import cell_bits
+from fuzzcli.learn.target import find_class
 from fuzzcli.model.arrays import Bools, Floats, Ints
-from fuzzcli.model.diagnostics import FuzzError, Span, error, suggest
+from fuzzcli.model.diagnostics import FuzzError, error, suggest
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Output
-from fuzzcli.tables.table import EMPTY, UNKNOWN, Table
+from fuzzcli.model.statements import Input, Output
+from fuzzcli.tables.table import UNKNOWN, Table
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,17 @@ class Target:
     def of(cls, model: Model, output: Output, positive: str | None = None) -> "Target":
         """An output of a model, with the positive class that its file names unless another is given."""
         named = positive or (model.options(output).positive if output.classes else None)
-        spelled = None if named is None else find_class(output.classes, named)
+        spelled = None if named is None else output.classes[find_class(output, named, "--positive")]
         return cls(output.name, output.classes, spelled, model.gives_probabilities(output))
+
+    def require(self, *, positive: bool = False, probabilities: bool = False) -> None:
+        """Refuse to report what needs a positive class, or probabilities, where there are none."""
+        if positive and self.positive is None:
+            advice = f"give --positive: {', '.join(self.classes)}" if self.classes else "it is a number"
+            raise error("no-positive", f"{self.name} has no positive class", advice)
+        if probabilities and not self.probabilities:
+            message = f"{self.name} gives no probabilities to calibrate"
+            raise error("no-probabilities", message, "only classes with `combine = points` do")
 
 
 @dataclass(frozen=True)
@@ -81,15 +94,6 @@ class Outcomes:
         return scores
 
 
-def find_class(classes: Sequence[str], name: str) -> str:
-    """The model's spelling of a class."""
-    found = next((each for each in classes if label_key(each) == label_key(name)), None)
-    if found is None:
-        advice = suggest(name, classes) or "the output is a number"
-        raise error("unknown-class", f'there is no class "{name}"', advice)
-    return found
-
-
 def pick_output(model: Model, name: str | None = None) -> Output:
     """The output of this name or header, or else the only one that the model shows."""
     if name is None:
@@ -103,6 +107,11 @@ def pick_output(model: Model, name: str | None = None) -> Output:
     return output
 
 
+def output_for(model: Model, header: str | None) -> Output:
+    """The output that a column of labels is named after, or else the only one."""
+    return (find_output(model, header) if header else None) or pick_output(model)
+
+
 def find_output(model: Model, name: str) -> Output | None:
     key = label_key(name)
     matches = [each for each in model.outputs if key in (label_key(each.name), label_key(each.header))]
@@ -113,20 +122,42 @@ def read_truth(table: Table, output: Output, header: str | None = None) -> Float
     """Each row's true number or class index, from this column or the output's own; NaN if empty."""
     header = header or output.header
     column = table.column(header)
-    if not output.classes:
-        if (wrong := ~column.empty & ~np.isfinite(column.numbers)).any():
-            raise _bad_label(table, header, wrong, "is not a number", f"{output.name} is a numeric output")
-        return column.numbers
-    indices = column.match(output.classes)
-    if (wrong := indices == UNKNOWN).any():
-        advice = f"its classes are {', '.join(output.classes)}"
-        raise _bad_label(table, header, wrong, "is not a class that the model knows", advice)
-    return np.where(indices == EMPTY, np.nan, indices)
+    if output.classes:
+        indices = column.match(output.classes)
+        truth, wrong = np.where(indices < 0, np.nan, indices), indices == UNKNOWN
+        cause, advice = "is not a class that the model knows", f"its classes are {', '.join(output.classes)}"
+    else:
+        truth, wrong = column.numbers, ~column.empty & ~np.isfinite(column.numbers)
+        cause, advice = "is not a number", f"{output.name} is a numeric output"
+    if wrong.any():
+        raise FuzzError(bad_cells(table, header, wrong, cause, advice), path=table.path)
+    return truth
 
 
-def _bad_label(table: Table, header: str, wrong: Bools, fault: str, advice: str) -> FuzzError:
-    row = int(wrong.argmax())
-    message = f'"{table.column(header).text(row)}" in column "{header}" {fault}'
-    if table.lines is None:
-        return error("unknown-label", f"row {row + 1}: {message}", advice, path=table.path)
-    return error("unknown-label", message, advice, path=table.path, span=Span(int(table.lines[row])))
+def read_groups(table: Table, header: str) -> Ints:
+    """A number for each row's group, which is the same in every batch of a file."""
+    column = table.column(header)
+    if column.empty.any():
+        problem = bad_cells(table, header, column.empty, "names no group", "every row needs a group")
+        raise FuzzError(problem, path=table.path)
+    return cell_bits(column).astype(np.intp)
+
+
+def labelled_rows(
+    table: Table, output: Output, inputs: tuple[Input, ...] = (), group: str | None = None
+) -> Dataset:
+    """The rows that have a label, as a learner would get them; a cell that cannot be read is empty."""
+    truth = read_truth(table, output)
+    rows = np.flatnonzero(~np.isnan(truth))
+    table = table.take(rows)
+    cells = [input_values(each, table.column(each.header))[0] for each in inputs]
+    values = np.array(cells).reshape(len(inputs), len(rows)).T
+    groups = None if group is None else np.unique(read_groups(table, group), return_inverse=True)[1]
+    return Dataset(inputs, values, output, truth[rows], np.ones(len(rows)), table, groups)
+
+
+def require_labels(rows: int, header: str, path: str) -> None:
+    if not rows:
+        raise error(
+            "no-labels", f'column "{header}" is empty in every row', "fuzz score needs no labels", path=path
+        )

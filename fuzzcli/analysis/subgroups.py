@@ -18,15 +18,20 @@ MOST_PLAIN_NUMBERS = 10
 NO_VALUE = "(empty)"
 
 
+def split_cuts(by: str) -> tuple[str, Floats | None]:
+    """The header in `age` or `age:30,45,60`, and where to cut it."""
+    header, _, listed = by.rpartition(":")
+    cuts = [cut.strip() for cut in listed.split(",")]
+    if header and all(NUMBER.fullmatch(cut) for cut in cuts):
+        return header, np.unique([float(cut) for cut in cuts])
+    return by, None
+
+
 class Subgroups:
-    """Takes outcomes batch by batch. `by` is a header, or a header and where to cut it: `age:30,45,60`."""
+    """Takes outcomes batch by batch. Bands that are not given come from the first batch."""
 
     def __init__(self, by: str, target: Target) -> None:
-        header, _, listed = by.rpartition(":")
-        cuts = [cut.strip() for cut in listed.split(",")]
-        has_cuts = bool(header) and all(NUMBER.fullmatch(cut) for cut in cuts)
-        self.header = header if has_cuts else by
-        self._cuts = np.unique([float(cut) for cut in cuts]) if has_cuts else None
+        self.header, self._cuts = split_cuts(by)
         self._target = target
         self._tallies: dict[str, tuple[str, Tally]] = {}
 
@@ -54,7 +59,8 @@ class Subgroups:
             return 1 + (name == NO_VALUE), 0, label_key(name)
 
         ordered = sorted(self._tallies.values(), key=lambda entry: place(entry[0]))
-        return {name: tally.evaluation() for name, tally in ordered}
+        evaluations = {name: tally.evaluation() for name, tally in ordered}
+        return {name: evaluation for name, evaluation in evaluations.items() if evaluation.rows}
 
 
 def _quartiles(numbers: Floats) -> Floats:

@@ -6,18 +6,16 @@ from typing import TYPE_CHECKING
 from fuzzcli.analysis.coverage import RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation
 from fuzzcli.analysis.metric_names import METRICS, interval_text, value_text
+from fuzzcli.analysis.sentences import counted
 from fuzzcli.cli.console import grid
 from fuzzcli.stats.intervals import Figure
 
 if TYPE_CHECKING:
     from rich.table import Table
+    from rich.text import Text
 
 HEADLINE = ("accuracy", "balanced_accuracy", "auc", "sensitivity", "specificity", "rmse", "mae", "r2")
 _WIDTH = 80
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def numbers_grid(label: str, *headers: str) -> "Table":
@@ -26,6 +24,16 @@ def numbers_grid(label: str, *headers: str) -> "Table":
     for column in table.columns[1:]:
         column.justify = "right"
     return table
+
+
+def stacked(main: str, under: str) -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(main, (f"\n{under}", "dim"))
+
+
+def stacked_figure(name: str, figure: Figure) -> "Text":
+    return stacked(value_text(name, figure.value), interval_text(name, figure))
 
 
 def metrics_grid(evaluation: Evaluation, names: Iterable[str] = HEADLINE) -> "Table":
@@ -41,8 +49,7 @@ def figures_grid(label: str, rows: Mapping[str, Mapping[str, Figure]], names: Se
     """These figures for each named row, with each interval under its value."""
     table = numbers_grid(label, *(METRICS[name].label for name in names))
     for row, figures in rows.items():
-        table.add_row(row, *(value_text(name, figures[name].value) for name in names))
-        table.add_row("", *(interval_text(name, figures[name]) for name in names), style="dim")
+        table.add_row(row, *(stacked_figure(name, figures[name]) for name in names))
     return table
 
 

@@ -68,12 +68,14 @@ def independent_average(figures: Sequence[Figure]) -> Figure:
     return figure(*np.array([total, total - below, total + above]) / len(values))
 
 
-def design_effect(influence: Floats, groups: Ints, counted: Bools) -> float:
+def design_effect(influence: Floats, groups: Ints | None, counted: Bools) -> float:
     """By how many times the variance of a figure grows because rows of one group err together; at least 1.
 
     `influence` is how far each row pulls the figure, and `counted` marks the rows that it is computed from.
     Where no row pulls, as when all are right, each group is taken to be one case.
     """
+    if groups is None:
+        return 1.0
     if np.abs(influence).max(initial=0.0) < 1e-14:
         influence = counted.astype(float)
     apart = float(np.square(influence).sum())

@@ -121,8 +121,7 @@ def areas(
         if not math.isnan(ranking.area):
             pull = ranking.influence(scores[:, index], truth == index)
             together, apart = together + pull, apart + _length(pull, groups)
-            if groups is not None:
-                effect = design_effect(pull, groups, ~np.isnan(scores[:, index]))
+            effect = design_effect(pull, groups, ~np.isnan(scores[:, index]))
         figures.append(ranking.auc(effect))
     return figures, average(figures, min(1.0, _length(together, groups) / apart) if apart > 1e-12 else 1.0)
 

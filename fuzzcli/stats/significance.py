@@ -42,7 +42,7 @@ def delong(first: Floats, second: Floats, positive: Bools, groups: Ints | None =
     if math.isnan(gap):
         return Difference(Figure(), None)
     pull = one.influence(first, positive) - other.influence(second, positive)
-    effect = 1.0 if groups is None else design_effect(pull, groups, np.ones_like(positive))
+    effect = design_effect(pull, groups, np.ones_like(positive))
     sides = pull[positive], pull[~positive]
     if min(map(len, sides)) <= effect:
         return Difference(figure(gap), None)
@@ -54,7 +54,7 @@ def delong(first: Floats, second: Floats, positive: Bools, groups: Ints | None =
 def paired_t(differences: Floats, groups: Ints | None = None) -> Difference:
     """The t-test of a difference that is measured on each row of one test set."""
     pull = differences - differences.mean()
-    effect = 1.0 if groups is None else design_effect(pull, groups, np.ones(len(pull), dtype=bool))
+    effect = design_effect(pull, groups, np.ones(len(pull), dtype=bool))
     freedom = len(pull) / effect - 1
     return _t_test(float(differences.mean()), float(np.square(pull).mean()) / max(freedom, 1.0), freedom)
 

@@ -1,0 +1,130 @@
+"""All that `fuzz eval` finds, from one pass over a table's batches."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzcli.analysis.coverage import CoverageCounter, RuleCoverage
+from fuzzcli.analysis.evaluation import Evaluation, Tally
+from fuzzcli.analysis.outcomes import Outcomes, Target, labelled_rows, read_groups, read_truth, require_labels
+from fuzzcli.analysis.subgroups import Subgroups, split_cuts
+from fuzzcli.engine.program import Program
+from fuzzcli.learn.provenance import fingerprint, trained_on
+from fuzzcli.learn.screening import count_copies
+from fuzzcli.model.arrays import Floats
+from fuzzcli.model.diagnostics import Diagnostic
+from fuzzcli.model.statements import Output
+from fuzzcli.tables.parallel import map_in_order
+from fuzzcli.tables.table import Table
+
+FEW_GROUPS = 20
+
+
+@dataclass(frozen=True)
+class Request:
+    program: Program
+    output: Output
+    labels: str
+    """The column that holds the truth."""
+    positive: str | None = None
+    group: str | None = None
+    by: tuple[str, ...] = ()
+    rules: bool = False
+    """Whether to count what each rule covers."""
+
+    @property
+    def headers(self) -> list[str]:
+        """The columns to read."""
+        asked = (self.labels, self.group, *(split_cuts(by)[0] for by in self.by))
+        return list(dict.fromkeys((*self.program.headers, *filter(None, asked))))
+
+
+@dataclass(frozen=True)
+class Assessment:
+    evaluation: Evaluation
+    subgroups: dict[str, dict[str, Evaluation]] = field(default_factory=dict)
+    """By column, then by category or band."""
+    rules: list[RuleCoverage] = field(default_factory=list)
+    training_data: bool = False
+    notices: list[Diagnostic] = field(default_factory=list)
+
+
+class _Scored(NamedTuple):
+    table: Table
+    outcomes: Outcomes
+    coverage: Floats
+    fingerprint: int
+
+
+def assess(request: Request, batches: Iterable[Table]) -> Assessment:
+    """Works on all cores, in bounded memory unless rows come in groups."""
+    model, target = request.program.model, Target.of(request.program.model, request.output, request.positive)
+    counter = CoverageCounter(request.program, request.output)
+    tally, subgroups = Tally(target), [Subgroups(by, target) for by in request.by]
+    coverage, hashed, notices, path = np.zeros(1), 0, [], ""
+    with closing(map_in_order(lambda table: _score(request, counter, table), batches)) as results:
+        for index, scored in enumerate(results):
+            if not index:
+                notices, path = list(_copies(request, scored.table)), scored.table.path
+            tally.add(scored.outcomes)
+            for each in subgroups:
+                each.add(scored.table, scored.outcomes)
+            coverage, hashed = coverage + scored.coverage, hashed + scored.fingerprint
+    evaluation = tally.evaluation()
+    require_labels(evaluation.rows, request.labels, path)
+    seen = trained_on(model, hashed)
+    return Assessment(
+        evaluation,
+        {each.header: each.evaluations() for each in subgroups},
+        counter.rules(coverage, evaluation.rows) if request.rules else [],
+        seen,
+        [*notices, *_doubts(evaluation, seen)],
+    )
+
+
+def _score(request: Request, counter: CoverageCounter, table: Table) -> _Scored:
+    truth = read_truth(table, request.output, request.labels)
+    if request.rules:
+        outcomes, coverage = counter.run(table, truth)
+    else:
+        outcomes, coverage = (
+            Outcomes.of(request.program.run(table).answers[request.output.name], truth),
+            np.zeros(1),
+        )
+    if request.group is not None:
+        outcomes = replace(outcomes, groups=read_groups(table, request.group))
+    model = request.program.model
+    return _Scored(
+        table, outcomes, coverage, fingerprint(model, _relabelled(request, table)) if model.header else 0
+    )
+
+
+def _relabelled(request: Request, table: Table) -> Table:
+    """The table with the labels under the output's own header."""
+    return replace(table, columns={**table.columns, request.output.header: table.column(request.labels)})
+
+
+def _copies(request: Request, table: Table) -> Iterator[Diagnostic]:
+    if request.group is None:
+        data = labelled_rows(_relabelled(request, table), request.output, request.program.inputs)
+        if copies := count_copies(data):
+            message = f"{copies:,} of {len(data):,} rows repeat another row, so the intervals are too narrow"
+            advice = "remove the copies, or name the column that tells patients apart with --group"
+            yield Diagnostic("repeated-rows", message, help=advice, severity="warning")
+
+
+def _doubts(evaluation: Evaluation, training_data: bool) -> Iterator[Diagnostic]:
+    if training_data:
+        message = "this is the model's training data, so the figures flatter it"
+        advice = "use rows that it has not seen, or the cross-validated estimate of fuzz train"
+        yield Diagnostic("training-data", message, help=advice, severity="warning")
+    if evaluation.groups is not None and evaluation.groups < FEW_GROUPS:
+        message = f"with fewer than {FEW_GROUPS} groups the intervals may be too narrow"
+        yield Diagnostic("few-groups", message, help="for figures on each, use --by", severity="warning")
+    if evaluation.binned:
+        message = "close scores were merged to bound memory"
+        advice = "AUC, thresholds and calibration are approximate; all else is exact"
+        yield Diagnostic("binned", message, help=advice, severity="note")

@@ -1,0 +1,83 @@
+"""What `fuzz eval --json` prints."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fuzzcli.analysis.assessment import Assessment
+from fuzzcli.analysis.coverage import RuleCoverage
+from fuzzcli.analysis.evaluation import Evaluation
+from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, notices_json
+from fuzzcli.analysis.gates import Gate
+from fuzzcli.language.phrases import rule_text
+from fuzzcli.stats import curves
+from fuzzcli.stats.ranking import Ranking
+
+
+def assessment_json(
+    assessment: Assessment, gates: Sequence[Gate] = (), thresholds: Sequence[float] = (), points: bool = False
+) -> Json:
+    evaluation = assessment.evaluation
+    return {
+        **evaluation_json(evaluation),
+        "training_data": assessment.training_data,
+        "subgroups": {
+            header: {name: evaluation_json(part) for name, part in parts.items()}
+            for header, parts in assessment.subgroups.items()
+        },
+        "thresholds": [
+            {"threshold": threshold, **figures_json(figures)}
+            for threshold, figures in evaluation.at_thresholds(thresholds).items()
+        ],
+        "calibration": _calibration(evaluation),
+        "rules": [_rule(rule) for rule in assessment.rules],
+        "requirements": [
+            {"text": gate.text, "value": gate.measure(evaluation), "passed": gate.passes(evaluation)}
+            for gate in gates
+        ],
+        "warnings": notices_json(assessment.notices),
+        **({"curves": _class_curves(evaluation)} if points else {}),
+    }
+
+
+def _calibration(evaluation: Evaluation) -> Json:
+    """By class; empty unless the scores are probabilities."""
+    return {
+        name: {
+            "error": curves.calibration_error(bands),
+            "bands": [{**band._asdict(), "observed": band.observed._asdict()} for band in bands],
+        }
+        for name, bands in evaluation.calibration().items()
+    }
+
+
+def _rule(rule: RuleCoverage) -> Json:
+    link = rule.link
+    return {
+        "line": link.rule.span.line if link.rule.span else None,
+        "name": link.rule.name,
+        "text": rule_text(link.rule),
+        "output": link.conclusion.output,
+        "rows": rule.rows,
+        "coverage": rule.coverage._asdict(),
+        "precision": rule.precision._asdict(),
+        "mean": rule.mean,
+    }
+
+
+def _class_curves(evaluation: Evaluation) -> Json:
+    """For each class that occurs beside others, the points of its curves."""
+    return {
+        name: _curves(ranking, evaluation.target.probabilities)
+        for name, ranking in evaluation.rankings.items()
+        if all(ranking.sizes)
+    }
+
+
+def _curves(ranking: Ranking, probabilities: bool) -> Json:
+    drawn = {"roc": curves.roc_curve(ranking), "precision_recall": curves.precision_recall_curve(ranking)}
+    if probabilities:
+        benefits = curves.net_benefit_curves(ranking, np.arange(1, 100) / 100)
+        drawn["net_benefit"], drawn["net_benefit_of_all"] = benefits
+    points = {name: {"x": curve.x.tolist(), "y": curve.y.tolist()} for name, curve in drawn.items()}
+    return {"average_precision": curves.average_precision(ranking), **points}

@@ -1,0 +1,146 @@
+"""`fuzz eval`."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fuzzcli.cli.arguments import (
+    DataArgument,
+    JsonOption,
+    ModelArgument,
+    TnormOption,
+    apply_tnorm,
+    comma_list,
+    with_reading,
+)
+from fuzzcli.cli.console import print_json, progress, show
+from fuzzcli.model.diagnostics import error
+from fuzzcli.tables.options import AUTOMATIC, Reading
+
+if TYPE_CHECKING:
+    from fuzzcli.analysis.assessment import Assessment, Request
+    from fuzzcli.analysis.gates import Gate
+    from fuzzcli.tables.reader import TableFile
+    from fuzzcli.tables.table import Table
+
+
+def _more(flag: str, help: str, **settings: Any) -> Any:
+    return typer.Option(flag, help=help, rich_help_panel="More detail (--json has it all)", **settings)
+
+
+@with_reading
+def command(
+    model: ModelArgument,
+    data: DataArgument,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="COL", help="The column of true answers. Default: the output's name."),
+    ] = None,
+    output: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which output to judge, in a model that has several.")
+    ] = None,
+    positive: Annotated[
+        str | None,
+        typer.Option(metavar="CLASS", help="The class that sensitivity is about. Default: the file's."),
+    ] = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="COL", help="Widen the intervals for rows that share a patient.")
+    ] = None,
+    require: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TEST", help="Exit 1 unless it holds: 'sensitivity>=0.95', 'auc.low>0.8'."),
+    ] = None,
+    tnorm: TnormOption = None,
+    as_json: JsonOption = False,
+    by: Annotated[
+        list[str] | None,
+        _more("--by", "Figures for each category or band of a column: sex, age:40,60.", metavar="COL"),
+    ] = None,
+    rules: Annotated[
+        bool, _more("--rules", "How many rows each rule covers, and how often it is right.")
+    ] = False,
+    thresholds: Annotated[
+        bool, _more("--thresholds", "What other thresholds on the positive score would give.")
+    ] = False,
+    at: Annotated[
+        str | None, _more("--at", "The thresholds to try, in place of round ones.", metavar="T,…")
+    ] = None,
+    calibration: Annotated[
+        bool, _more("--calibration", "Whether probabilities come true as often as they say.")
+    ] = False,
+    curves: Annotated[
+        bool, typer.Option("--curves", help="Print JSON with ROC, precision-recall and net-benefit points.")
+    ] = False,
+    reading: Reading = AUTOMATIC,
+) -> None:
+    """Measure a model against known answers, with 95% intervals.
+
+    An undecided row counts as wrong. Rows without a label are counted and left out.
+
+    Example: fuzz eval epilepsy epilepsy --rules --require 'sensitivity>=0.7'
+    """
+    from fuzzcli.analysis.assessment import Request
+    from fuzzcli.analysis.gates import Gate
+    from fuzzcli.analysis.outcomes import Target, output_for, pick_output
+    from fuzzcli.api.sources import load_model
+    from fuzzcli.engine.program import Program
+
+    gates, cutoffs, as_json = [Gate.parse(text) for text in require or ()], _numbers(at), as_json or curves
+    loaded = apply_tnorm(load_model(model), tnorm)
+    judged = pick_output(loaded, output) if output else output_for(loaded, target)
+    thresholds = thresholds or bool(cutoffs)
+    Target.of(loaded, judged, positive).require(positive=thresholds, probabilities=calibration)
+    request = Request(
+        Program(loaded), judged, target or judged.header, positive, group, tuple(by or ()), rules or as_json
+    )
+    assessment = _assess(request, data, reading)
+    passed = [gate.passes(assessment.evaluation) for gate in gates]
+    if as_json:
+        from fuzzcli.analysis.assessment_json import assessment_json
+
+        print_json(assessment_json(assessment, gates, cutoffs, curves))
+    else:
+        from fuzzcli.cli.eval_text import show_assessment
+
+        show_assessment(assessment, gates, cutoffs if thresholds else None, calibration)
+    sys.stdout.flush()
+    show(assessment.notices)
+    if not all(passed):
+        _fail(assessment, gates)
+
+
+def _numbers(listed: str | None) -> list[float]:
+    from fuzzcli.model.labels import NUMBER
+
+    items = comma_list(listed)
+    if not all(NUMBER.fullmatch(item) and math.isfinite(float(item)) for item in items):
+        raise error("bad-option", f'--at must be numbers such as 0.2,0.5, not "{listed}"')
+    return [float(item) for item in items]
+
+
+def _assess(request: "Request", data: str, reading: Reading) -> "Assessment":
+    from fuzzcli.analysis.assessment import assess
+    from fuzzcli.api.sources import locate
+    from fuzzcli.tables.reader import open_table
+
+    with (
+        open_table(locate(data, "dataset"), reading, request.headers, name=data) as file,
+        progress("Evaluating") as report,
+    ):
+        return assess(request, _tables(file, report))
+
+
+def _tables(file: "TableFile", report: Callable[[float], None]) -> Iterator["Table"]:
+    for batch in file.batches():
+        yield batch.table
+        report(batch.done or 0.0)
+
+
+def _fail(assessment: "Assessment", gates: Sequence["Gate"]) -> None:
+    for gate in gates:
+        if not gate.passes(assessment.evaluation):
+            print(f"Failed --require {gate.outcome(assessment.evaluation)}", file=sys.stderr)
+    raise typer.Exit(1)

@@ -1,0 +1,115 @@
+"""What `fuzz eval` shows in a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from fuzzcli.analysis.assessment import Assessment
+from fuzzcli.analysis.coverage import RuleCoverage
+from fuzzcli.analysis.evaluation import Evaluation
+from fuzzcli.analysis.gates import Gate
+from fuzzcli.analysis.metric_names import METRICS, figure_text, value_text
+from fuzzcli.analysis.sentences import counted
+from fuzzcli.cli.console import out
+from fuzzcli.cli.figures import confusion_grid, figures_grid, metrics_grid, numbers_grid
+from fuzzcli.engine.inference import Status
+from fuzzcli.language.phrases import conclusion_text, condition_text
+from fuzzcli.model.labels import number_text
+from fuzzcli.stats.curves import calibration_error
+
+Section = Iterator[RenderableType]
+_RATES = ("sensitivity", "specificity", "ppv", "npv")
+
+
+def show_assessment(
+    assessment: Assessment, gates: Sequence[Gate], thresholds: Sequence[float] | None, calibration: bool
+) -> None:
+    """With `thresholds` of None there is no such table; with none listed, it has round ones."""
+    evaluation = assessment.evaluation
+    sections = [_heading(evaluation), _figures(evaluation)]
+    sections += (_subgroups(header, parts, evaluation) for header, parts in assessment.subgroups.items())
+    if thresholds is not None:
+        sections.append(_thresholds(evaluation, thresholds))
+    if calibration:
+        sections.append(_calibration(evaluation))
+    if assessment.rules:
+        sections.append(_rules(assessment.rules))
+    for section in sections:
+        for piece in section:
+            out.print(piece)
+    if passed := [gate for gate in gates if gate.passes(evaluation)]:
+        out.print("", *(f"Passed --require {gate.outcome(evaluation)}" for gate in passed), sep="\n")
+
+
+def _title(text: str) -> Text:
+    return Text(f"\n{text}", style="bold")
+
+
+def _heading(evaluation: Evaluation) -> Section:
+    target = evaluation.target
+    groups = "" if evaluation.groups is None else f" in {counted(evaluation.groups, 'group')}"
+    positive = "" if target.positive is None else f"; positive class: {target.positive}"
+    yield Text(f"{target.name} on {counted(evaluation.rows, 'row')}{groups}{positive}", style="bold")
+    if evaluation.undecided:
+        fate = "counted as wrong" if target.classes else "left out of the errors"
+        causes = _statuses(evaluation, Status.BAD_VALUE, Status.TIE)
+        yield f"{evaluation.undecided:,} undecided, {fate}: {causes}"
+    if reserved := _statuses(evaluation, Status.DEFAULT, Status.FILLED):
+        yield f"Decided with a caveat: {reserved}"
+    if evaluation.unlabelled:
+        yield f"{counted(evaluation.unlabelled, 'row')} without a label, left out"
+
+
+def _statuses(evaluation: Evaluation, first: Status, last: Status) -> str:
+    counts = evaluation.statuses.items()
+    return ", ".join(f"{count:,} {status.word}" for status, count in counts if first <= status <= last)
+
+
+def _figures(evaluation: Evaluation) -> Section:
+    yield from ("", metrics_grid(evaluation, METRICS))
+    if evaluation.confusion is not None:
+        yield from ("", confusion_grid(evaluation))
+        if evaluation.target.positive is None or len(evaluation.per_class) > 2:
+            yield from ("", figures_grid("class", evaluation.per_class, (*_RATES, "auc")))
+
+
+def _subgroups(header: str, parts: dict[str, Evaluation], whole: Evaluation) -> Section:
+    names: tuple[str, ...] = ("rmse", "mae", "r2", "bias")
+    if whole.target.classes:
+        names = ("accuracy", *(_RATES[:2] if whole.target.positive else ["balanced_accuracy"]), "auc")
+    rows = {f"{name} ({part.rows:,})": part.metrics for name, part in parts.items()}
+    yield from (_title(f"By {header}"), figures_grid(f"{header} (rows)", rows, names))
+
+
+def _thresholds(evaluation: Evaluation, thresholds: Sequence[float]) -> Section:
+    yield _title(f"If {evaluation.target.positive} won wherever its score reached")
+    names = (*_RATES, "accuracy")
+    table = numbers_grid("threshold", *(METRICS[name].label for name in names))
+    for threshold, figures in evaluation.at_thresholds(thresholds).items():
+        table.add_row(number_text(threshold), *(value_text(name, figures[name].value) for name in names))
+    yield table
+    yield Text("A threshold picked from this table needs checking on other rows.", style="dim")
+
+
+def _calibration(evaluation: Evaluation) -> Section:
+    for name, bands in evaluation.calibration().items():
+        yield _title(f"Calibration of {name}: mean gap {value_text('ppv', calibration_error(bands))}")
+        table = numbers_grid("probability", "rows", "predicted", "observed")
+        for band in bands:
+            cells = f"{band.rows:,}", value_text("ppv", band.predicted), figure_text("ppv", band.observed)
+            table.add_row(f"{band.low:.1f}–{band.high:.1f}", *cells)
+        yield table
+
+
+def _rules(rules: Sequence[RuleCoverage]) -> Section:
+    classes = all(rule.mean is None for rule in rules)
+    table = numbers_grid("line", "rows", "share", "right" if classes else "mean")
+    table.add_column("rule", max_width=max(36, out.width - 44) if out.is_terminal else None)
+    for rule in rules:
+        written = rule.link.rule
+        text = f"IF {condition_text(written.condition)} THEN {conclusion_text(rule.link.conclusion)}"
+        quality = figure_text("ppv", rule.precision) if classes else value_text("bias", rule.mean)
+        line = str(written.span.line) if written.span else ""
+        table.add_row(line, f"{rule.rows:,}", value_text("ppv", rule.coverage.value), quality, text)
+    yield from (_title("What each rule covers"), table)
