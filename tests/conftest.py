@@ -21,7 +21,7 @@ class Outcome:
 
 @pytest.fixture
 def fuzz(tmp_path, monkeypatch, capfd):
-    """Runs a command line in this process, in an empty folder: `fuzz("score", "m.fuzz", "-", stdin="x\\n1\\n")`."""
+    """Runs a command line in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
 
     def command(*arguments, stdin=""):

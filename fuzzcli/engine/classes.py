@@ -16,7 +16,7 @@ TIE_TOLERANCE = 1e-9
 
 def _softmax(points: Floats) -> Floats:
     odds = np.exp(points - np.maximum.reduce(points))
-    return odds / total(odds)
+    return np.asarray(odds / total(odds))
 
 
 def _highest(scores: Floats) -> Floats:
@@ -59,7 +59,7 @@ class RuleClasses(Head):
         self.scale_free = not self._points and options.threshold is None
 
     def _totals(self, weighted: Floats) -> Floats:
-        return np.array([fold(self._join, weighted[run]) for run in self._runs]) + self._baselines
+        return np.asarray(np.array([fold(self._join, weighted[run]) for run in self._runs]) + self._baselines)
 
     def _decide(self, totals: Floats) -> Decision:
         scores = _softmax(totals) if self._points else totals

@@ -20,12 +20,13 @@ FAINT = 1e-100
 class Firing:
     def __init__(self, model: Model, output: Output, slots: Slots, networks: dict[Hashable, Network]) -> None:
         self._model, self._slots = model, slots
-        options = self._options = model.options(output)
+        options = self.options = model.options(output)
         links = model.links(output)
         # Sums run in an order that the rules' meaning fixes, so the file's order cannot move a last bit.
         keys = [_sort_key(link) for link in links]
         order = sorted(range(len(links)), key=keys.__getitem__)
         self.links = [links[index] for index in order]
+        self.conclusions = [link.conclusion for link in self.links]
         self.file_order = np.argsort(order).astype(np.intp)
         self._conditions = [link.rule.condition for link in self.links]
         key = (options.and_, options.or_, options.extremely, tuple(keys[index][1] for index in order))
@@ -43,14 +44,14 @@ class Firing:
 
     def weigh(self, strengths: Floats) -> Floats:
         weighted = strengths if self._weights is None else strengths * self._weights
-        if self._options.cutoff:
-            weighted = np.where(np.abs(weighted) < self._options.cutoff, 0.0, weighted)
+        if self.options.cutoff:
+            weighted = np.where(np.abs(weighted) < self.options.cutoff, 0.0, weighted)
         if self._hedged:
             weighted = weighted.copy()
             for index, hedges in self._hedged:
-                hedged = apply_hedges(weighted[index], hedges, self._options.extremely)
+                hedged = apply_hedges(weighted[index], hedges, self.options.extremely)
                 # A tool with a cutoff drops a weak rule before it looks at the conclusion.
-                weighted[index] = np.where(weighted[index] < self._options.cutoff, 0.0, hedged)
+                weighted[index] = np.where(weighted[index] < self.options.cutoff, 0.0, hedged)
         return weighted
 
     def strongest(self, weighted: Floats) -> Floats:
@@ -60,14 +61,14 @@ class Firing:
     def weigh_bounds(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
         one, other = self.weigh(low), self.weigh(high)
         least, most = np.minimum(one, other), np.maximum(one, other)
-        if self._hedged and self._options.cutoff:
+        if self._hedged and self.options.cutoff:
             rows = [index for index, _ in self._hedged]
             most[rows] = np.where(low[rows] == high[rows], most[rows], 1.0)
         return least, most
 
     @cached_property
     def _logarithmic(self) -> Network:
-        return Network(self._conditions, self._model, self._options, self._slots, logarithmic=True)
+        return Network(self._conditions, self._model, self.options, self._slots, logarithmic=True)
 
     def magnified(self, values: Floats) -> Floats:
         """Weighted strengths in their true ratios, with the largest of each row raised to FAINT."""

@@ -10,8 +10,8 @@ from fuzzcli.model.options import POINTS, SUM
 def total(values: Floats) -> Floats:
     # NumPy adds a contiguous run pairwise and anything else in order; a single column is such a run.
     if values[:1].size == 1:
-        return np.add.accumulate(values)[-1]  # type: ignore[no-any-return]
-    return np.add.reduce(np.ascontiguousarray(values))  # type: ignore[no-any-return]
+        return np.asarray(np.add.accumulate(values)[-1])
+    return np.asarray(np.add.reduce(np.ascontiguousarray(values)))
 
 
 def combiner(operator: Operator) -> Binary:
@@ -23,9 +23,9 @@ def fold(join: Binary, values: Floats) -> Floats:
     if join is np.add or not len(values):
         return total(values)
     if join is np.maximum:
-        return np.maximum.reduce(values)  # type: ignore[no-any-return]
+        return np.asarray(np.maximum.reduce(values))
     while len(values) > 1:
         half, odd = divmod(len(values), 2)
         joined = join(values[:half], values[half : 2 * half])
         values = np.concatenate([joined, values[-1:]]) if odd else joined
-    return values[0]  # type: ignore[no-any-return]
+    return np.asarray(values[0])

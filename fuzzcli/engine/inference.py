@@ -44,7 +44,7 @@ class Answer:
     """The index in `cause_names` of the input that the status is about, or NO_CAUSE."""
     cause_names: tuple[str, ...]
     strengths: Floats | None = None
-    """With `detail`: row by `Model.links(output)`, before weights; NaN where an empty or bad cell leaves it open."""
+    """With `detail`: row by `Model.links(output)`, before weights; NaN where a cell leaves it open."""
     shares: Floats | None = None
     """With `detail`: weight × strength over the row's total of their sizes, which survives underflow."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from fuzzcli.engine.logarithms import on_logarithms, on_logarithms_unary
 from fuzzcli.model.hedges import HEDGES
 from fuzzcli.model.norms import find_norm
-from fuzzcli.model.options import Resolved
+from fuzzcli.model.options import MAX, Resolved
 from fuzzcli.model.shapes import SHAPES, Shape
 
 Function = Callable[..., Any]
@@ -59,7 +59,9 @@ def step_function(operation: Hashable, options: Resolved, *, logarithmic: bool) 
     if operation in ("encode", "join", "decode"):
         function: Function = getattr(norm.generator, str(operation))
         return function
-    join = {"and": norm.conjoin, "or": find_norm(options.or_).disjoin, "max": np.maximum}[str(operation)]
+    join = (
+        norm.conjoin if operation == "and" else find_norm(options.or_ if operation == "or" else MAX).disjoin
+    )
     if not logarithmic or join in (np.minimum, np.maximum):
         return join
     return np.add if join is np.multiply else on_logarithms(join)

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from fuzzcli.engine.cells import CellReader
+from fuzzcli.engine.chunk import Chunk, Result
 from fuzzcli.engine.folding import total
 from fuzzcli.engine.inference import Answer, Inference
 from fuzzcli.engine.network import Network
 from fuzzcli.engine.slots import Slots
-from fuzzcli.engine.stage import Chunk, Result, Stage
+from fuzzcli.engine.stage import Stage
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.model import Model
 from fuzzcli.tables.table import Table

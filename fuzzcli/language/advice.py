@@ -2,17 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
-from typing import NamedTuple
 
 from fuzzcli.language.tokens import END, INVALID, KEYWORDS, STATEMENT_STARTS, SYMBOLS, Token
 from fuzzcli.model.diagnostics import Diagnostic, Span
 
-
-class Step(NamedTuple):
-    """A token that was taken, with the terminals that could have stood there."""
-
-    token: Token
-    choices: Collection[str]
+Step = tuple[Token, Collection[str]]
+"""A token that was taken, with the terminals that could have stood there."""
 
 
 def syntax_error(token: Token, expected: set[str], before: Sequence[Step]) -> Diagnostic:
@@ -24,8 +19,7 @@ def syntax_error(token: Token, expected: set[str], before: Sequence[Step]) -> Di
     if earlier := _earlier_cause(token, expected, before):
         return earlier
     if before and (token.type == END or (token.opens_line and token.keyword in STATEMENT_STARTS)):
-        line, column, length = before[-1].token.span
-        return Diagnostic("syntax", message, Span(line, column + length), "the statement is unfinished")
+        return Diagnostic("syntax", message, _just_after(before[-1][0]), "the statement is unfinished")
     return Diagnostic("syntax", message, token.span, _habit_advice(token, expected, before))
 
 
@@ -34,15 +28,20 @@ def _earlier_cause(token: Token, expected: set[str], before: Sequence[Step]) -> 
     if not before:
         return None
     last, choices = before[-1]
-    if last.type == "NAME" and last.keyword and last.text.isupper():
-        return Diagnostic("syntax", f"expected a name before {last.text}", last.span, "something is left out")
     for earlier, could_be in reversed(before[-2:]):
         if earlier.type == earlier.keyword and "NAME" in could_be and _meant_as_name(earlier, last):
             advice = f'as a name it needs quotes: "{earlier.text}"'
             return Diagnostic("keyword-as-name", f"{earlier.text} is a keyword here", earlier.span, advice)
+    if last.type == "NAME" and last.keyword and last.text.isupper():
+        span = _just_after(before[-2][0]) if last.opens_line and len(before) > 1 else last.span
+        return Diagnostic("syntax", f"expected a name before {last.text}", span, "something is left out")
     if last.type == "NAME" and not token.opens_line and (advice := _misspelled(last.text, choices, 0.7)):
         return Diagnostic("syntax", f'"{last.text}" is not a keyword', last.span, advice)
     return None
+
+
+def _just_after(token: Token) -> Span:
+    return Span(token.span.line, token.span.column + token.span.length)
 
 
 def _meant_as_name(word: Token, last: Token) -> bool:
@@ -60,7 +59,7 @@ def _misspelled(word: str, terminals: Collection[str], cutoff: float = 0.6) -> s
 
 
 def _habit_advice(token: Token, expected: set[str], before: Sequence[Step]) -> str:
-    last = before[-1].token if before else None
+    last = before[-1][0] if before else None
     if last and last.text == "=" and token.type == "NAME" and "NUMBER" in expected:
         return f'for a term or a category write "IS {token.text}"'
     if token.type == "NUMBER" and "COMMA" in expected:
@@ -68,7 +67,7 @@ def _habit_advice(token: Token, expected: set[str], before: Sequence[Step]) -> s
     if token.type == "COMMA" and last and last.type == "NUMBER":
         return "write decimals with a point, as in 0.5"
     if token.type in ("NAME", "MINUS") and last and last.type == "NAME" and not token.opens_line:
-        return "a name with spaces or dashes goes in double quotes"
+        return "a word is left out, or a name with spaces or dashes lacks its double quotes"
     return "a bracket is not closed" if "RPAR" in expected else ""
 
 

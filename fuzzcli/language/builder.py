@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from fuzzcli.language.declaration_builder import DeclarationBuilder
+from fuzzcli.language.declaration_checks import check_term
 from fuzzcli.language.rule_builder import Children
 from fuzzcli.language.tokens import END, VERSION, Token
 from fuzzcli.model.diagnostics import Span, error
@@ -14,8 +15,8 @@ from fuzzcli.model.statements import Baseline, Expectation, Input, Output, Rule,
 
 
 class ModelBuilder(DeclarationBuilder):
-    def __init__(self) -> None:
-        super().__init__()
+    def reset(self) -> None:
+        super().reset()
         self.comments: deque[Token] = deque()
         self.last = self.next = Token(END, "", Span(0))
         """The last token of what is being reduced, and the token after it."""
@@ -27,7 +28,7 @@ class ModelBuilder(DeclarationBuilder):
         for field, statement in self._statements:
             fields.setdefault(field, []).append(statement)
         return Model(
-            **{field: tuple(statements) for field, statements in fields.items()},  # type: ignore[arg-type]
+            **{field: tuple(statements) for field, statements in fields.items()},
             header=self._header,
             footer=tuple(comment.text for comment in self.comments),
             order=tuple(field for field, _ in self._statements),
@@ -68,6 +69,7 @@ class ModelBuilder(DeclarationBuilder):
         names, call, locked = children
         first, *rest = self.shapes_of(names, call)
         terms = [Term(names[0].text, first, bool(locked), **self._written(names[0]))]
+        self.problems += check_term(terms[0])
         others = zip(names[1:], rest, strict=True)
         return terms + [Term(name.text, shape, bool(locked), True, span=name.span) for name, shape in others]
 

@@ -57,8 +57,12 @@ def check_variable(variable: Input | Output) -> Iterator[Diagnostic]:
     yield from repeated("the value", ((label, span) for label in listed), label_key)
     yield from repeated("the term", ((term.name, term.span) for term in variable.terms))
     for term in variable.terms:
-        if problem := _shape_problem(term):
-            yield Diagnostic("bad-shape", problem, term.span)
+        yield from check_term(term)
+
+
+def check_term(term: Term) -> Iterator[Diagnostic]:
+    if problem := _shape_problem(term):
+        yield Diagnostic("bad-shape", problem, term.span)
 
 
 def _shape_problem(term: Term) -> str:

@@ -1,11 +1,10 @@
 """Text → Model, reporting every error in one run."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 from pathlib import Path
 from threading import Lock
 from typing import Any, cast
@@ -67,84 +66,85 @@ class _Reading:
 
     def __init__(self, text: str) -> None:
         self._lark, self._builder = _grammar()
-        ModelBuilder.__init__(self._builder)
-        tokens = tokenize(text, self._builder.comments)
-        self._pairs: Iterator[tuple[Token, Token]] = pairwise(chain(tokens, [Token(END, "", Span(0))]))
-        self._before: deque[Step] = deque(maxlen=3)
+        self._builder.reset()
+        self._tokens = tokenize(text, self._builder.comments)
         self._parser = self._lark.parse_interactive("")
-        self._statement: list[Token] = []
-        """The keyword and the names that open the current statement."""
+        self._statement: list[Step] = []
+        """What has been taken of the current statement."""
         self._broken: set[str] = set()
         """Variables whose declarations had syntax errors, about which more errors would be noise."""
 
     def run(self) -> tuple[Model, list[Diagnostic]]:
         problems = self._builder.problems
-        pair: tuple[Token, Token] | None = next(self._pairs)
-        self._builder.take_header(next(iter(pair or ())))
-        while pair and len(problems) < MAX_ERRORS and (stuck := self._feed(pair)):
-            problems.append(syntax_error(stuck[0], self._parser.accepts(), list(self._before)))
-            pair = self._recover(stuck)
+        ahead = [next(self._tokens)]
+        self._builder.take_header(ahead[0])
+        while ahead and len(problems) < MAX_ERRORS and (stuck := self._feed(ahead)):
+            problems.append(syntax_error(stuck[0], self._expected(), self._statement))
+            ahead = self._recover(stuck)
         model = self._builder.model()
-        if len(problems) >= MAX_ERRORS:
-            return model, problems
-        found = validate(model, ignore=self._broken, whole=not problems)
-        return model, [*problems, *self._ambiguous_missing(model), *found]
+        if len(problems) < MAX_ERRORS:
+            problems += validate(model, ignore=self._broken, whole=not problems)
+        return model, list(dict.fromkeys([*problems, *self._ambiguous_missing(model)]))
 
-    def _feed(self, first: tuple[Token, Token]) -> tuple[Token, Token] | None:
-        """Feeds tokens to the end of the file, or to the pair that starts with a token that does not fit."""
-        builder, state, before = self._builder, self._parser.parser_state, self._before
+    def _pairs(self, ahead: list[Token]) -> Iterator[tuple[Token, Token]]:
+        return pairwise(chain(ahead, self._tokens, [Token(END, "", Span(0))]))
+
+    def _feed(self, ahead: list[Token]) -> list[Token]:
+        """Feeds tokens to the end of the file, or gives the one that does not fit and the next."""
+        builder, state = self._builder, self._parser.parser_state
         table, stack = state.parse_conf.states, state.state_stack
-        for token, following in chain([first], self._pairs):
+        for token, following in self._pairs(ahead):
             choices = table[stack[-1]]
-            if token.keyword in choices and not _used_as_name(following, choices):
-                token.type = cast("str", token.keyword)
+            if token.keyword and token.keyword in choices and not _used_as_name(following, choices):
+                token.type = token.keyword
             builder.last, builder.next = builder.next, token
-            if token.type not in choices:
-                return token, following
             try:
                 state.feed_token(cast("Any", token), token.type == END)
             except UnexpectedToken:
-                return token, following
+                return [token, following]
             if len(stack) > _DEEPEST_STACK:
                 raise FuzzError(too_deep(token.span))
             if token.type in STATEMENT_STARTS:
-                self._statement = [token]
-            elif (
-                self._statement
-                and self._statement[-1] is builder.last
-                and _continues_names(self._statement, token)
-            ):
-                self._statement.append(token)
-            before.append(Step(token, choices))
-        return None
+                self._statement.clear()
+            self._statement.append((token, choices))
+        return []
 
-    def _recover(self, stuck: tuple[Token, Token]) -> tuple[Token, Token] | None:
-        opening = self._statement[0].type if self._statement else ""
-        declaring = opening in ("INPUT", "OUTPUT")
+    def _recover(self, stuck: list[Token]) -> list[Token]:
+        """Starts a fresh parser, and gives the tokens at which it should begin."""
+        taken = [token for token, _ in self._statement]
+        declaring = bool(taken) and taken[0].type in ("INPUT", "OUTPUT")
         if declaring:
-            self._broken.update(token.text for token in self._statement[1:])
-        elif stuck[0].opens_line or not opening:
-            # It may be a declaration whose keyword is misspelled.
-            self._broken.add(stuck[1].text)
-        if declaring and self._before and self._before[-1].token.opens_line:
-            self._broken.add(stuck[0].text)
-        if END in self._parser.accepts():
-            self._parser.feed_token(cast("Any", Token(END, "", stuck[0].span)))
+            self._broken.update(token.text for token in takewhile(_is_in_name_list, taken[1:]))
+        for first, second in pairwise([*taken[-1:], *stuck]):
+            if _may_be_misspelled_declaration(first, second):
+                self._broken.add(second.text)
+        if END in self._expected():
+            self._push(END)
         self._parser = self._lark.parse_interactive("")
-        self._before.clear()
-        for token, following in chain([stuck], self._pairs):
-            if token.opens_line and token.keyword in STATEMENT_STARTS:
-                return token, following
-            if declaring and token is not stuck[0] and token.opens_line and following.type == "EQUAL":
-                self._resume_terms(token.span)
-                return token, following
-        return None
+        self._statement.clear()
+        swallowed = [token for token in taken[1:][-1:] if token.keyword in STATEMENT_STARTS]
+        for token, following in self._pairs([*swallowed, *stuck]):
+            if not token.opens_line:
+                continue
+            if token.keyword in STATEMENT_STARTS:
+                return [token, *(stuck if token in swallowed else [following])]
+            if (
+                declaring
+                and token is not stuck[0]
+                and (following.type == "EQUAL" or _may_be_misspelled_declaration(token, following))
+            ):
+                # A nameless input takes the rest of the terms, so that they are checked too.
+                self._broken.add("")
+                self._statement = [(self._push(terminal), ()) for terminal in ("INPUT", "NAME")]
+                return [token, following]
+        return []
 
-    def _resume_terms(self, span: Span) -> None:
-        """Opens a nameless input, so that the rest of a broken declaration's terms are checked."""
-        self._broken.add("")
-        for terminal in ("INPUT", "NAME"):
-            self._parser.feed_token(cast("Any", Token(terminal, "", span)))
+    def _expected(self) -> set[str]:
+        return set(self._parser.accepts())  # type: ignore[no-untyped-call]
+
+    def _push(self, terminal: str) -> Token:
+        self._parser.feed_token(cast("Any", token := Token(terminal, "", self._builder.next.span)))
+        return token
 
     def _ambiguous_missing(self, model: Model) -> Iterator[Diagnostic]:
         for name, word in self._builder.unquoted_missing:
@@ -158,5 +158,10 @@ def _used_as_name(following: Token, choices: dict[str, Any]) -> bool:
     return (following.type == "EQUAL" or following.keyword == "_IS") and "NAME" in choices
 
 
-def _continues_names(opening: list[Token], token: Token) -> bool:
-    return token.type == ("COMMA" if opening[-1].type == "NAME" else "NAME")
+def _is_in_name_list(token: Token) -> bool:
+    return token.type in ("NAME", "COMMA") and not token.opens_line
+
+
+def _may_be_misspelled_declaration(first: Token, second: Token) -> bool:
+    names = all(token.type == "NAME" and token.keyword is None for token in (first, second))
+    return names and first.opens_line and not second.opens_line

@@ -27,7 +27,7 @@ Children = list[Any]
 
 
 class RuleBuilder:
-    def __init__(self) -> None:
+    def reset(self) -> None:
         self.problems: list[Diagnostic] = []
         self.unquoted_missing: list[tuple[str, Token]] = []
         """Each `x IS missing` that is not in capitals, which may have been meant as a name."""

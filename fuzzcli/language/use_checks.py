@@ -52,7 +52,7 @@ class UseChecks:
         if name in self._known:
             yield _wrong_kind(f"{name} is not an {word}", span)
         else:
-            fitting = (other for other, each in self._known.items() if role is None or isinstance(each, role))
+            fitting = (other for other, each in self._known.items() if isinstance(each, role or Input))
             advice = suggest(name, fitting) or f"declare it with {word.upper()}"
             yield Diagnostic(f"unknown-{word}", f'there is no {word} "{name}"', span, advice)
 

@@ -9,11 +9,11 @@ from fuzzcli.language.use_checks import UseChecks
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
 from fuzzcli.model.diagnostics import Diagnostic, Span
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Variable
+from fuzzcli.model.statements import Input, Output
 
 
 def validate(model: Model, *, ignore: Collection[str] = (), whole: bool = True) -> list[Diagnostic]:
-    """Every error in the model. The variables in `ignore` are known to be broken; `whole` is false if any part is."""
+    """Every error in the model. After a syntax error it is not `whole`, and `ignore` has what was lost."""
     if excess := next(_excesses(model), None):
         return [excess]
     problems: dict[Diagnostic, None] = {}
@@ -59,14 +59,14 @@ def _is_too_deep(condition: Condition) -> bool:
 
 
 def _problems(model: Model, ignore: Collection[str], whole: bool) -> Iterable[Diagnostic]:
-    declared: list[Variable] = [each for each in (*model.inputs, *model.outputs) if each.name not in ignore]
+    variables: list[Input | Output] = [*model.inputs, *model.outputs]
     if whole and not model.outputs:
         yield Diagnostic(
             "no-output", "the file has no OUTPUT", help="declare one, as in OUTPUT risk CLASSES low, high"
         )
     elif whole and not model.visible_outputs:
         yield Diagnostic("no-output", "every OUTPUT is HIDDEN", model.outputs[0].span)
-    yield from repeated("the name", [(each.name, each.span) for each in declared])
+    yield from repeated("the name", [(each.name, each.span) for each in variables if each.name not in ignore])
     yield from repeated("the rule name", [(rule.name, rule.span) for rule in model.rules if rule.name])
     settings = model.settings
     yield from repeated(
@@ -74,7 +74,7 @@ def _problems(model: Model, ignore: Collection[str], whole: bool) -> Iterable[Di
     )
     for setting in settings:
         yield from check_options(setting.options, setting.span)
-    for variable in (*model.inputs, *model.outputs):
+    for variable in variables:
         yield from check_variable(variable)
     for output in model.outputs:
         if output.name not in ignore:

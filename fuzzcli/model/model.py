@@ -34,7 +34,7 @@ class Model:
     footer: tuple[str, ...] = ()
     """The comment lines after the last statement."""
     order: tuple[str, ...] = field(default=(), compare=False, repr=False)
-    """For each statement as it stood in the file, the field that holds it, so that printing keeps the order."""
+    """The field that holds each statement, as they stood in the file, so that printing keeps the order."""
 
     @cached_property
     def variables(self) -> dict[str, Input | Output]:
@@ -76,7 +76,7 @@ class Model:
         return list(dict.fromkeys((*tested, *summed)))
 
     def evaluation_order(self) -> list[Output]:
-        """The outputs, each after those that it reads. Raises graphlib.CycleError if there is no such order."""
+        """The outputs, each after those that it reads. Raises graphlib.CycleError for a cycle."""
         from graphlib import TopologicalSorter
 
         outputs = {output.name: output for output in self.outputs}

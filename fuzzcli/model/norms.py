@@ -64,7 +64,7 @@ class Norm:
 
         def slope(a: Floats, b: Floats) -> Floats:
             below, above = np.maximum(a - 1e-6, 0), np.minimum(a + 1e-6, 1)
-            return (conjoin(above, b) - conjoin(below, b)) / (above - below)
+            return _ratio(conjoin(above, b) - conjoin(below, b), above - below)
 
         return cls(conjoin, disjoin, slope, Generator(g, np.add, decode))
 
@@ -136,12 +136,14 @@ def _dombi(p: float) -> Norm:
 
     def conjoin(a: Floats, b: Floats) -> Floats:
         low, high = np.minimum(a, b), np.maximum(a, b)
-        return low / (low + (1 - low) * stretch(low, high))
+        both: Floats = low / (low + (1 - low) * stretch(low, high))
+        return both
 
     def disjoin(a: Floats, b: Floats) -> Floats:
         low, high = np.minimum(a, b), np.maximum(a, b)
         stretched = high * stretch(low, high)
-        return stretched / (stretched + (1 - high))
+        either: Floats = stretched / (stretched + (1 - high))
+        return either
 
     def slope(a: Floats, b: Floats) -> Floats:
         both = conjoin(a, b)
@@ -189,7 +191,7 @@ NORMS: dict[str, Norm | Callable[..., Norm]] = {
         _hamacher(2).generator,
     ),
     "lukasiewicz": Norm(
-        _bounded_difference, lambda a, b: np.minimum(a + b, 1.0), lambda a, b: 1.0 * (a + b > 1)
+        _bounded_difference, lambda a, b: np.minimum(a + b, 1.0), lambda a, b: np.where(a + b > 1, 1.0, 0.0)
     ),
     "hamacher": _hamacher,
     "drastic": Norm(
@@ -200,7 +202,7 @@ NORMS: dict[str, Norm | Callable[..., Norm]] = {
     "nilpotent": Norm(
         lambda a, b: np.where(_bounded_difference(a, b) > 0, np.minimum(a, b), 0.0),
         lambda a, b: np.where(a + b < 1 - _ROUNDING, np.maximum(a, b), 1.0),
-        lambda a, b: 1.0 * ((a + b > 1) & (a <= b)),
+        lambda a, b: np.where((a + b > 1) & (a <= b), 1.0, 0.0),
     ),
     "yager": _yager,
     "frank": _frank,

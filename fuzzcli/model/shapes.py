@@ -102,12 +102,17 @@ def _gaussian_pair_knots(left: float, left_sigma: float, right: float, right_sig
     return sorted((left, peak, right))
 
 
+def _log_odds_against_bell(x: Any, centre: Any, width: Any, slope: Any) -> Any:
+    # NumPy's power has shortcuts that depend on the arrays' layout, and move a row's last bit.
+    return 2 * slope * np.log(np.abs((x - centre) / width))
+
+
 def _bell(x: Any, centre: Any, width: Any, slope: Any) -> Any:
-    return 1 / (1 + np.abs((x - centre) / width) ** (2 * slope))
+    return 1 / (1 + np.exp(_log_odds_against_bell(x, centre, width, slope)))
 
 
 def _log_bell(x: Any, centre: Any, width: Any, slope: Any) -> Any:
-    return -np.logaddexp(0.0, 2 * slope * np.log(np.abs((x - centre) / width)))
+    return -np.logaddexp(0.0, _log_odds_against_bell(x, centre, width, slope))
 
 
 def _bell_slopes(x: Any, degree: Any, centre: Any, width: Any, slope: Any) -> tuple[Any, ...]:

@@ -94,7 +94,7 @@ def _cut(outline: Outline, pieces: Pieces, wanted: Floats) -> Floats:
         top = np.maximum(left, right)
         left, right, share = left / top, right / top, wanted / top / (high - low)
         root = np.sqrt(np.maximum(left**2 + 2 * (right - left) * share, 0.0))
-        return low + (high - low) * 2 * share / (left + root)  # type: ignore[no-any-return]
+        return np.asarray(low + (high - low) * 2 * share / (left + root))
     for _ in range(30):
         middle = (low + high) / 2
         short = _integrals(outline, pieces._replace(stops=middle))[0] < wanted

@@ -12,6 +12,8 @@ from fuzzcli.model.norms import find_norm
 from fuzzcli.model.options import Resolved
 
 _BLOCK_CELLS = 2**16
+_SATURATING_KNOTS = 65
+_WEAK = np.full((2, 1), 0.01)
 
 
 class Pieces(NamedTuple):
@@ -39,7 +41,13 @@ class Geometry:
         knots = [each.knots(low, high) for each in sets]
         self.knots = np.unique(np.concatenate(knots))
         clips = self.implication is np.minimum
-        self.slopes = [each.slopes(own) if clips else [] for each, own in zip(sets, knots, strict=True)]
+        nilpotent = not self.implication(*_WEAK).any()
+        self.corner_levels = [(0, 1)] * (clips or nilpotent) + [(1, -1)] * nilpotent
+        """A conclusion of strength s may have a corner where its set's degree is a + b·s."""
+        self.slopes = [each.slopes(own) for each, own in zip(sets, knots, strict=True)]
+        if self.combine is not np.add and self.combine(*(1 - _WEAK))[0] == 1:
+            # A conorm that reaches 1 is level but for dips, which could fall between the quadrature's points.
+            self.knots = np.union1d(self.knots, np.linspace(low, high, _SATURATING_KNOTS))
         keeps_lines = (clips or self.implication is np.multiply) and self.combine in (np.maximum, np.add)
         self.straight = keeps_lines and all(each.straight for each in sets)
 
@@ -81,11 +89,14 @@ class Outline:
     def _clip_corners(self, halvings: int) -> list[Floats]:
         slopes = self.geometry.slopes
         most = max(len(slopes[index]) for index in self._present)
-        corners = np.full((most, *self._levels.shape), self.geometry.knots[0])
-        for index in self._present:
-            own = self._which == index
-            for corner, slope in zip(corners, slopes[index], strict=False):
-                corner[own] = slope.crossing(self._levels[own], halvings)
+        corners = []
+        for offset, sign in self.geometry.corner_levels:
+            places = np.full((most, *self._levels.shape), self.geometry.knots[0])
+            for index in self._present:
+                own = self._which == index
+                for place, slope in zip(places, slopes[index], strict=False):
+                    place[own] = slope.crossing(offset + sign * self._levels[own], halvings)
+            corners += list(places)
         return [np.clip(corner.T, *self.geometry.knots[[0, -1]]) for corner in corners]
 
     def _split_where_leader_changes(self, pieces: Pieces) -> Pieces:

@@ -57,21 +57,21 @@ class Sampled:
             past_first_plateau = np.logical_or.accumulate(np.logical_or.accumulate(highest) & ~highest)
             highest &= ~past_first_plateau
         if self._method == "mom":
-            return total(highest * self._points) / highest.sum(axis=0)  # type: ignore[no-any-return]
+            return np.asarray(total(highest * self._points) / highest.sum(axis=0))
         index = highest.argmax(axis=0) if self._method == "som" else -1 - highest[::-1].argmax(axis=0)
-        return self._points[index, 0]  # type: ignore[no-any-return]
+        return np.asarray(self._points[index, 0])
 
     def _bisector(self, heights: Floats) -> Floats:
         points, running = self._points[:, 0], heights.cumsum(axis=0)
         if self._grid not in ("midpoints", "left"):
-            return points[(running >= running[-1] / 2).argmax(axis=0)]  # type: ignore[no-any-return]
+            return np.asarray(points[(running >= running[-1] / 2).argmax(axis=0)])
         if self._grid == "left":
             taken, _, _ = _walk_inward(heights[1:], heights[-2::-1], len(points) - 1, 0.0)
             return points[taken]
         taken, left, right = _walk_inward(heights, heights[::-1], len(points), _FUZZYLITE_EPSILON)
         half_step = (points[1] - points[0]) / 2
         padded = np.concatenate([[points[0] - half_step], points, [points[-1] + half_step]])
-        return (left * padded[taken + 1] + right * padded[taken]) / (left + right)
+        return np.asarray((left * padded[taken + 1] + right * padded[taken]) / (left + right))
 
 
 def _walk_inward(

@@ -54,7 +54,7 @@ class Slope:
     """Rising."""
 
     def crossing(self, level: Floats, halvings: int = 0) -> Floats:
-        """Where the slope first reaches the level: exact if straight, and otherwise closer with each halving."""
+        """Where the slope first reaches the level: exact if straight, else closer with each halving."""
         level = np.clip(level, self.degrees[0], self.degrees[-1])
         above = np.maximum(np.searchsorted(self.degrees, level), 1)
         a, b = self.places[above - 1], self.places[above]
@@ -65,4 +65,4 @@ class Slope:
             short = at_middle < level
             a, at_a = np.where(short, middle, a), np.where(short, at_middle, at_a)
             b, at_b = np.where(short, b, middle), np.where(short, at_b, at_middle)
-        return a + (b - a) * np.where(at_b > at_a, (level - at_a) / (at_b - at_a), 0.0)
+        return np.asarray(a + (b - a) * np.where(at_b > at_a, (level - at_a) / (at_b - at_a), 0.0))
