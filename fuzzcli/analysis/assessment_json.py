@@ -5,11 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from fuzzcli.analysis.assessment import Assessment
-from fuzzcli.analysis.coverage import RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, notices_json
+from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, notices_json, rule_json
 from fuzzcli.analysis.gates import Gate
-from fuzzcli.language.phrases import rule_text
 from fuzzcli.stats import curves
 from fuzzcli.stats.ranking import Ranking
 
@@ -30,7 +28,7 @@ def assessment_json(
             for threshold, figures in evaluation.at_thresholds(thresholds).items()
         ],
         "calibration": _calibration(evaluation),
-        "rules": [_rule(rule) for rule in assessment.rules],
+        "rules": [rule_json(rule) for rule in assessment.rules],
         "requirements": [
             {"text": gate.text, "value": gate.measure(evaluation), "passed": gate.passes(evaluation)}
             for gate in gates
@@ -48,20 +46,6 @@ def _calibration(evaluation: Evaluation) -> Json:
             "bands": [{**band._asdict(), "observed": band.observed._asdict()} for band in bands],
         }
         for name, bands in evaluation.calibration().items()
-    }
-
-
-def _rule(rule: RuleCoverage) -> Json:
-    link = rule.link
-    return {
-        "line": link.rule.span.line if link.rule.span else None,
-        "name": link.rule.name,
-        "text": rule_text(link.rule),
-        "output": link.conclusion.output,
-        "rows": rule.rows,
-        "coverage": rule.coverage._asdict(),
-        "precision": rule.precision._asdict(),
-        "mean": rule.mean,
     }
 
 

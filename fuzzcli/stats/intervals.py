@@ -53,10 +53,10 @@ def average(figures: Sequence[Figure], overlap: float = 1.0) -> Figure:
     With an overlap of 1 the limits are averaged too, as for estimates that err together. A smaller one is the
     standard error of the mean over the mean of the standard errors.
     """
-    known = np.array([each for each in figures if each.value is not None], dtype=float)
-    if not len(known):
-        return Figure()
-    value, low, high = known.mean(axis=0)
+    known = [each for each in figures if each.value is not None]
+    if len(known) < 2:
+        return known[0] if known else Figure()
+    value, low, high = np.array(known, dtype=float).mean(axis=0)
     return figure(value, value - overlap * (value - low), value + overlap * (high - value))
 
 
