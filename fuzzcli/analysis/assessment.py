@@ -112,17 +112,17 @@ def _copies(request: Request, table: Table) -> Iterator[Diagnostic]:
         data = labelled_rows(_relabelled(request, table), request.output, request.program.inputs)
         if copies := count_copies(data):
             message = f"{copies:,} of {len(data):,} rows repeat another row, so the intervals are too narrow"
-            advice = "remove the copies, or name the column that tells patients apart with --group"
+            advice = "so the intervals are too narrow; remove the copies, or use --group COL"
             yield Diagnostic("repeated-rows", message, help=advice, severity="warning")
 
 
 def _doubts(evaluation: Evaluation, training_data: bool) -> Iterator[Diagnostic]:
     if training_data:
-        message = "this is the model's training data, so the figures flatter it"
-        advice = "use rows that it has not seen, or the cross-validated estimate of fuzz train"
+        message = "this is the model's training data"
+        advice = "so the figures flatter it; use new rows, or the estimate of fuzz train"
         yield Diagnostic("training-data", message, help=advice, severity="warning")
     if evaluation.groups is not None and evaluation.groups < FEW_GROUPS:
-        message = f"with fewer than {FEW_GROUPS} groups the intervals may be too narrow"
+        message = f"under {FEW_GROUPS} groups, the intervals may be too narrow"
         yield Diagnostic("few-groups", message, help="for figures on each, use --by", severity="warning")
     if evaluation.binned:
         message = "close scores were merged to bound memory"

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fuzzcli.analysis.axes import outputs_behind
 from fuzzcli.analysis.outcomes import Outcomes, pick_output, read_truth
 from fuzzcli.engine.inference import Answer
 from fuzzcli.engine.program import Program
@@ -54,7 +55,8 @@ class CoverageCounter:
 
     def __init__(self, program: Program, output: Output) -> None:
         self._program, self._model, self._output = program, program.model, output
-        self._outputs = _upstream(program.model, output)
+        behind = outputs_behind(program.model, output.name)
+        self._outputs = [each for each in program.model.outputs if each.name in behind]
         self._links = [link for each in self._outputs for link in program.model.links(each)]
 
     def run(self, table: Table, truth: Floats) -> tuple[Outcomes, Floats]:
@@ -99,12 +101,3 @@ class CoverageCounter:
             precision = proportion(hits if conclusion.weight >= 0 else rows - hits, rows)
         mean = float(sums[1] / rows) if rows and not classes else None
         return RuleCoverage(link, rows, proportion(rows, labelled_rows), precision, mean)
-
-
-def _upstream(model: Model, output: Output) -> list[Output]:
-    """An output and those that it reads, directly or not."""
-    needed = {output.name}
-    for each in reversed(model.evaluation_order()):
-        if each.name in needed:
-            needed.update(model.reads(each))
-    return [each for each in model.outputs if each.name in needed]

@@ -17,14 +17,13 @@ if TYPE_CHECKING:
     from fuzzcli.analysis.comparison import Comparison
 
 _FORMATS = {"json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
-_WHAT, _SPLITS, _COLUMNS = "What to compare (each may be repeated)", "Splits", "Columns, as in fuzz train"
 _METHODS = (
     f"{', '.join(METHOD_NAMES)}; or a baseline: {', '.join(BASELINES)}. With options: nefclass:max_rules=4."
 )
 
 
-def _flag(metavar: str, help: str, *names: str, panel: str | None = None) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False, rich_help_panel=panel)
+def _flag(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
 
 
 Texts = list[str] | None
@@ -49,52 +48,34 @@ def command(
         _flag("FILE", "Also write the table to a .json, .csv, .md or .tex file.", "--output", "-o"),
     ] = None,
     as_json: JsonOption = False,
-    method: Annotated[Texts, _flag("NAME,…", _METHODS, "--method", "--baseline", panel=_WHAT)] = None,
-    model: Annotated[Texts, _flag("MODEL", "A rule file as it stands.", "--model", panel=_WHAT)] = None,
-    start: Annotated[
-        Texts, _flag("MODEL", "A rule file, tuned afresh in each fold.", "--from", panel=_WHAT)
-    ] = None,
-    tnorm: Annotated[
-        Texts, _flag("T,…", "Try each file, and each method that can, with these.", panel=_WHAT)
-    ] = None,
+    method: Annotated[Texts, _flag("NAME,…", _METHODS, "--method", "--baseline")] = None,
+    model: Annotated[Texts, _flag("MODEL", "A rule file as it stands.", "--model")] = None,
+    start: Annotated[Texts, _flag("MODEL", "A rule file, tuned afresh in each fold.", "--from")] = None,
+    tnorm: Annotated[Texts, _flag("T,…", "Try each file, and each method that can, with these.")] = None,
     max_rules: Annotated[int | None, _flag("N", "For every fuzzy method that has this option.")] = None,
     epochs: Annotated[int | None, _flag("N", "For every fuzzy method that has this option.")] = None,
-    cv: Annotated[int | None, _flag("K", "Stratified folds. Default: 5.", panel=_SPLITS)] = None,
-    holdout: Annotated[
-        float | None, _flag("SHARE", "One test set of this share, as in 0.3.", panel=_SPLITS)
-    ] = None,
-    repeats: Annotated[
-        int | None, _flag("N", "Split this many times over. Default: 1.", panel=_SPLITS)
-    ] = None,
-    folds: Annotated[
-        str | None, _flag("FILE", "Each row's fold, one a line; -1 is never tested.", panel=_SPLITS)
-    ] = None,
-    group: Annotated[
-        str | None, _flag("COL", "Keep rows that share a patient in one fold.", panel=_SPLITS)
-    ] = None,
-    seed: Annotated[
-        int | None, _flag("N", "For the splits and the methods. Default: 0.", panel=_SPLITS)
-    ] = None,
+    cv: Annotated[int | None, _flag("K", "Stratified folds. Default: 5.")] = None,
+    holdout: Annotated[float | None, _flag("SHARE", "One test set of this share, as in 0.3.")] = None,
+    repeats: Annotated[int | None, _flag("N", "Split this many times over. Default: 1.")] = None,
+    folds: Annotated[str | None, _flag("FILE", "Each row's fold, one a line; -1 is never tested.")] = None,
+    group: Annotated[str | None, _flag("COL", "Keep rows that share a patient in one fold.")] = None,
+    seed: Annotated[int | None, _flag("N", "For the splits and the methods. Default: 0.")] = None,
     target: Annotated[
         str | None,
-        _flag("COL", "The column to predict. Default: the first file's output, or the last.", panel=_COLUMNS),
+        _flag("COL", "The column to predict. Default: the first file's output, or the last."),
     ] = None,
-    task: Annotated[str | None, _flag("KIND", "classification or regression.", panel=_COLUMNS)] = None,
-    positive: Annotated[
-        str | None, _flag("CLASS", "The class that sensitivity is about.", panel=_COLUMNS)
-    ] = None,
-    features: Annotated[Texts, _flag("COL,…", "Learn from these columns only.", panel=_COLUMNS)] = None,
-    ignore: Annotated[Texts, _flag("COL,…", "Leave these columns out.", panel=_COLUMNS)] = None,
-    categorical: Annotated[Texts, _flag("COL,…", "Read these numbers as categories.", panel=_COLUMNS)] = None,
-    missing: Annotated[
-        Texts, _flag("COL=VALUE,…", "Read this value as an empty cell.", panel=_COLUMNS)
-    ] = None,
+    task: Annotated[str | None, _flag("KIND", "classification or regression.")] = None,
+    positive: Annotated[str | None, _flag("CLASS", "The class that sensitivity is about.")] = None,
+    features: Annotated[Texts, _flag("COL,…", "Learn from these columns only.")] = None,
+    ignore: Annotated[Texts, _flag("COL,…", "Leave these columns out.")] = None,
+    categorical: Annotated[Texts, _flag("COL,…", "Read these numbers as categories.")] = None,
+    missing: Annotated[Texts, _flag("COL=VALUE,…", "Read this value as an empty cell.")] = None,
     reading: Reading = AUTOMATIC,
 ) -> None:
     """Compare methods, rule files and baselines on identical folds, and say whether they differ.
 
     With nothing named, the default method meets a linear model, a tree and a forest. A method that fails is
-    reported, and the rest go on.
+    reported, and the rest go on. --method, --model, --from and --tnorm may each be given many times.
 
     Example: fuzz compare wdbc --method compact,nefclass,logistic --repeats 2
     """

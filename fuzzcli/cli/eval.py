@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -25,10 +25,6 @@ if TYPE_CHECKING:
     from fuzzcli.analysis.gates import Gate
     from fuzzcli.tables.reader import TableFile
     from fuzzcli.tables.table import Table
-
-
-def _more(flag: str, help: str, **settings: Any) -> Any:
-    return typer.Option(flag, help=help, rich_help_panel="More detail (--json has it all)", **settings)
 
 
 @with_reading
@@ -57,19 +53,21 @@ def command(
     as_json: JsonOption = False,
     by: Annotated[
         list[str] | None,
-        _more("--by", "Figures for each category or band of a column: sex, age:40,60.", metavar="COL"),
+        typer.Option(
+            "--by", help="Figures for each category or band of a column: sex, age:40,60.", metavar="COL"
+        ),
     ] = None,
     rules: Annotated[
-        bool, _more("--rules", "How many rows each rule covers, and how often it is right.")
+        bool, typer.Option("--rules", help="How many rows each rule covers, and how often it is right.")
     ] = False,
     thresholds: Annotated[
-        bool, _more("--thresholds", "What other thresholds on the positive score would give.")
+        bool, typer.Option("--thresholds", help="What other thresholds on the positive score would give.")
     ] = False,
     at: Annotated[
-        str | None, _more("--at", "The thresholds to try, in place of round ones.", metavar="T,…")
+        str | None, typer.Option("--at", help="The thresholds to try, in place of round ones.", metavar="T,…")
     ] = None,
     calibration: Annotated[
-        bool, _more("--calibration", "Whether probabilities come true as often as they say.")
+        bool, typer.Option("--calibration", help="Whether probabilities come true as often as they say.")
     ] = False,
     curves: Annotated[
         bool, typer.Option("--curves", help="Print JSON with ROC, precision-recall and net-benefit points.")
@@ -78,7 +76,7 @@ def command(
 ) -> None:
     """Measure a model against known answers, with 95% intervals.
 
-    An undecided row counts as wrong. Rows without a label are counted and left out.
+    An undecided row counts as wrong. Rows without a label are counted and left out. --json has every detail.
 
     Example: fuzz eval epilepsy epilepsy --rules --require 'sensitivity>=0.7'
     """

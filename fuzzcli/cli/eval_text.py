@@ -27,7 +27,7 @@ def show_assessment(
 ) -> None:
     """With `thresholds` of None there is no such table; with none listed, it has round ones."""
     evaluation = assessment.evaluation
-    sections = [_heading(evaluation), _figures(evaluation)]
+    sections = [_heading(evaluation, assessment.training_data), _figures(evaluation)]
     sections += (_subgroups(header, parts, evaluation) for header, parts in assessment.subgroups.items())
     if thresholds is not None:
         sections.append(_thresholds(evaluation, thresholds))
@@ -40,17 +40,27 @@ def show_assessment(
             out.print(piece)
     if passed := [gate for gate in gates if gate.passes(evaluation)]:
         out.print("", *(f"Passed --require {gate.outcome(evaluation)}" for gate in passed), sep="\n")
+    elif out.is_terminal and len(sections) == 2:
+        target = evaluation.target
+        more = [
+            "--rules",
+            "--by COL",
+            *["--thresholds"] * bool(target.positive),
+            *["--calibration"] * target.probabilities,
+        ]
+        out.print(f"\nFor more: {', '.join(more)}", style="dim")
 
 
 def _title(text: str) -> Text:
     return Text(f"\n{text}", style="bold")
 
 
-def _heading(evaluation: Evaluation) -> Section:
+def _heading(evaluation: Evaluation, training_data: bool) -> Section:
     target = evaluation.target
     groups = "" if evaluation.groups is None else f" in {counted(evaluation.groups, 'group')}"
     positive = "" if target.positive is None else f"; positive class: {target.positive}"
-    yield Text(f"{target.name} on {counted(evaluation.rows, 'row')}{groups}{positive}", style="bold")
+    rows = counted(evaluation.rows, "training row" if training_data else "row")
+    yield Text(f"{target.name} on {rows}{groups}{positive}", style="bold")
     if evaluation.undecided:
         fate = "counted as wrong" if target.classes else "left out of the errors"
         causes = _statuses(evaluation, Status.BAD_VALUE, Status.TIE)

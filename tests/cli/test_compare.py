@@ -156,7 +156,7 @@ def test_with_shuffled_labels_every_method_is_at_chance(fuzz):
     methods = [f"--method={name}{quicker.get(name, '')}" for name in (*METHOD_NAMES, *BASELINES)]
     outcome = fuzz("compare", "d.csv", *methods, "--cv", "2", "--json")
     for name, each in results(outcome).items():
-        # A method that finds nothing may answer with ties. The rest are within three standard errors of a coin.
+        # A method that finds nothing may tie. Other answers are within 3 standard errors of a coin.
         decided = 120 - each["undecided"]
         assert abs(120 * each["metrics"]["accuracy"]["value"] - decided / 2) <= 1.5 * decided**0.5, name
 
