@@ -30,6 +30,7 @@ COMMANDS = {
 }
 _MODULES = {"list": "bundled"}
 BAD_INPUT = 2
+CLOSED_PIPE = 141
 
 
 def load_command(name: str) -> Any:
@@ -55,6 +56,16 @@ class _LazyGroup(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, listed, rest = super().resolve_command(ctx, args)
         return name, load_command(name) if name else listed, rest
+
+    def invoke(self, ctx: Any) -> Any:
+        # Typer would turn a closed pipe into exit 1, which here means a failed check.
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            raise typer.Exit(CLOSED_PIPE) from None
 
 
 app = typer.Typer(
@@ -118,4 +129,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    if code in (BAD_INPUT, CLOSED_PIPE):
+        # Python would try once more, and noisily, to write what could not be written.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(code)

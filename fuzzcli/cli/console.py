@@ -23,7 +23,13 @@ def _console(stderr: bool, terminal: bool) -> "Console":
     from rich.console import Console
 
     width = None if terminal else _PIPED_WIDTH
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
+    console.on_broken_pipe = _raise_broken_pipe  # type: ignore[method-assign]
+    return console
+
+
+def _raise_broken_pipe() -> None:
+    raise BrokenPipeError
 
 
 class _LazyConsole:

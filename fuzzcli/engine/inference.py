@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.model.conditions import Atom
@@ -56,6 +58,19 @@ class Answer:
     def class_indices(self) -> Ints:
         """Indices into `output.classes`, with NO_CLASS where undecided."""
         return np.where(self.decided, self.values, NO_CLASS).astype(np.intp)
+
+    @property
+    def predictions(self) -> NDArray[Any]:
+        """Each row's class, or None; or its number, or NaN."""
+        if not self.output.classes:
+            return self.values
+        return np.array([*self.output.classes, None], dtype=object)[self.class_indices]
+
+    @property
+    def statuses(self) -> NDArray[Any]:
+        """Each row's status in words."""
+        indices, texts = self.status_texts()
+        return np.array(texts, dtype=object)[indices]
 
     def prediction(self, row: int) -> str | float | None:
         if self.status[row] <= Status.TIE:

@@ -29,10 +29,7 @@ def infer(model: Model, table: Table, *, detail: bool = False) -> Inference:
 class Program:
     def __init__(self, model: Model) -> None:
         self.model = model
-        read = {name for output in model.outputs for name in model.reads(output)}
-        self.inputs = tuple(each for each in model.inputs if each.name in read)
-        """The inputs that some rule reads. A table needs no column for the others."""
-        self.headers = tuple(dict.fromkeys(each.header for each in self.inputs))
+        self.inputs, self.headers = model.read_inputs, model.read_headers
         self._names = tuple(each.name for each in self.inputs)
         self._reader = CellReader(self.inputs)
         self._slots = Slots(self.inputs)

@@ -7,13 +7,11 @@ from typing import Any
 
 from fuzzcli.language.phrases import (
     conclusion_text,
-    condition_text,
     label_text,
     linear_text,
     name_text,
     options_text,
     quoted,
-    rule_text,
     rule_words,
     shape_text,
     value_text,
@@ -33,8 +31,6 @@ from fuzzcli.model.statements import (
     Variable,
     Written,
 )
-
-__all__ = ["conclusion_text", "condition_text", "name_text", "print_model", "rule_text", "shape_text"]
 
 WIDTH = 120
 _FIELDS = ("settings", "inputs", "outputs", "baselines", "rules", "expectations")
@@ -181,6 +177,10 @@ def _expectation_words(expectation: Expectation) -> list[str]:
         for name, cell in expectation.given
     )
     return [f"EXPECT {name_text(expectation.output)} {claim}{within}", *_listed("GIVEN", cells)]
+
+
+def expectation_text(expectation: Expectation) -> str:
+    return " ".join(_expectation_words(expectation))
 
 
 def _is_headed(rule: Rule) -> bool:

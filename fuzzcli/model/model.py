@@ -71,9 +71,25 @@ class Model:
 
     def reads(self, output: Output) -> list[str]:
         """The inputs and other outputs that an output reads directly."""
-        tested = (atom.variable for link in self.links(output) for atom in atoms(link.rule.condition))
         summed = (part.variable for linear in self.expressions(output) for part in linear.parts)
-        return list(dict.fromkeys((*tested, *summed)))
+        return list(dict.fromkeys((*self._tested.get(output.name, ()), *summed)))
+
+    @cached_property
+    def _tested(self) -> dict[str, dict[str, None]]:
+        return {
+            name: dict.fromkeys(atom.variable for link in links for atom in atoms(link.rule.condition))
+            for name, links in self._links.items()
+        }
+
+    @cached_property
+    def read_inputs(self) -> tuple[Input, ...]:
+        """The inputs that some output reads. A table needs no column for the others."""
+        read = {name for output in self.outputs for name in self.reads(output)}
+        return tuple(each for each in self.inputs if each.name in read)
+
+    @cached_property
+    def read_headers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.header for each in self.read_inputs))
 
     def evaluation_order(self) -> list[Output]:
         """The outputs, each after those that it reads. Raises graphlib.CycleError for a cycle."""
