@@ -1,0 +1,1 @@
+"""What `fuzz check` looks for, one family of faults to a module."""

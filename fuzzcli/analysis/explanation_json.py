@@ -1,0 +1,99 @@
+"""Explanations as JSON."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from fuzzcli.analysis.accounts import Account
+from fuzzcli.analysis.explanation import Effect, Explanation, Reading
+from fuzzcli.analysis.sentences import output_sentences, rule_sentence, size_of
+from fuzzcli.language.phrases import condition_text, rule_text, shape_text
+from fuzzcli.model.model import Model
+from fuzzcli.model.statements import Rule, Variable
+
+Json = dict[str, Any]
+
+
+def case_json(model: Model, accounts: Sequence[Account]) -> Json:
+    """The first output's account, with the rest under `other_outputs`."""
+    first, *others = (_account_json(model, each) for each in accounts)
+    if accounts[0].explanation.output.scores:
+        # It has no rules of its own, so those behind its scores stand in.
+        first["rules"] = [rule for each in others for rule in each["rules"]]
+    return first | {"other_outputs": others}
+
+
+def _account_json(model: Model, account: Account) -> Json:
+    explanation = account.explanation
+    points = {"points": explanation.points} if model.gives_probabilities(explanation.output) else {}
+    return {
+        "output": explanation.output.name,
+        "prediction": explanation.prediction,
+        "status": explanation.status_text,
+        "scores": explanation.scores,
+        "baseline": explanation.baselines,
+        **points,
+        "inputs": [_reading_json(each) for each in explanation.readings],
+        "rules": [_effect_json(explanation, each) for each in explanation.effects],
+        "open_rules": [_rule_json(link.rule) for link in explanation.open_links],
+        "nearest_rules": [
+            _rule_json(miss.link.rule) | {"failed": [condition_text(part) for part in miss.failed]}
+            for miss in account.near_misses
+        ],
+        "settled_by": [
+            {"input": each.name, "share": each.share, "stretches": [*map(asdict, each.stretches)]}
+            for each in account.settlers
+        ],
+        "goal": account.goal,
+        "changes": [asdict(change) for change in account.changes],
+    }
+
+
+def _reading_json(reading: Reading) -> Json:
+    return {
+        "name": reading.input.name,
+        "cell": reading.cell,
+        "value": reading.value,
+        "degrees": reading.degrees,
+    }
+
+
+def _rule_json(rule: Rule) -> Json:
+    line = rule.span.line if rule.span else None
+    return {"line": line, "name": rule.name, "text": rule_text(rule), "because": rule.because}
+
+
+def _effect_json(explanation: Explanation, effect: Effect) -> Json:
+    conclusion, tests = effect.link.conclusion, explanation.tests(effect.link)
+    return _rule_json(effect.link.rule) | {
+        "output": conclusion.output,
+        "conclusion": conclusion.value if isinstance(conclusion.value, str) else effect.value,
+        "weight": conclusion.weight,
+        "strength": effect.strength,
+        "contribution": effect.contribution,
+        "share": effect.share,
+        "conditions": [
+            {"text": condition_text(atom), "degree": None if math.isnan(degree) else degree}
+            for atom, degree in tests.items()
+        ],
+    }
+
+
+def model_json(model: Model, importance: dict[str, dict[str, float]]) -> Json:
+    """The whole model in words. `importance` holds each input's share, by output."""
+    return {
+        "size": size_of(model),
+        "inputs": [_variable_json(each) for each in model.inputs],
+        "outputs": [
+            _variable_json(each)
+            | {"summary": " ".join(output_sentences(model, each)), "importance": importance.get(each.name)}
+            for each in model.outputs
+        ],
+        "rules": [_rule_json(rule) | {"sentence": rule_sentence(model, rule)} for rule in model.rules],
+    }
+
+
+def _variable_json(variable: Variable) -> Json:
+    terms = {term.name: shape_text(term.shape) for term in variable.terms}
+    return {"name": variable.name, "range": variable.range, "values": variable.listed, "terms": terms}
