@@ -7,7 +7,7 @@ import numpy as np
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.model.diagnostics import Diagnostic, Span
 from fuzzcli.model.labels import NUMBER, label_key
-from fuzzcli.model.statements import Input, Term
+from fuzzcli.model.statements import Input
 from fuzzcli.tables.table import EMPTY, UNKNOWN, Column, Table
 
 FEW = 12
@@ -93,13 +93,6 @@ def _unfit_numbers(name: list[str], numbers: Floats) -> str | None:
     return "looks like an id" if counts_rows or serial or named else None
 
 
-def peak(term: Term) -> float:
-    """The middle of the term's top."""
-    knots = np.array(term.shape.knots, dtype=float)
-    degrees = term.shape.degree(knots)
-    return float(knots[degrees == degrees.max()].mean())
-
-
 def input_values(declared: Input, column: Column) -> tuple[Floats, Bools]:
     """Each cell as a number or a category's index, NaN where empty; and which cells are neither."""
     column = without(column, declared.missing_when)
@@ -108,7 +101,7 @@ def input_values(declared: Input, column: Column) -> tuple[Floats, Bools]:
         return np.where(found >= 0, found, np.nan), found == UNKNOWN
     values, bad = column.numbers, np.abs(column.numbers) > LARGEST
     if column.codes is not None:
-        peaks = {label_key(term.name): peak(term) for term in declared.terms}
+        peaks = {label_key(name): value for name, value in declared.typical_values().items()}
         named = np.array([*(peaks.get(label_key(word), np.nan) for word in column.words), np.nan])
         values = np.where(column.codes == EMPTY, values, named[column.codes])
         bad |= word_cells(column) & np.isnan(values)

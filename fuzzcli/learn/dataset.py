@@ -10,6 +10,7 @@ import numpy as np
 from fuzzcli.learn.rounding import round_outward, round_within
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.diagnostics import Diagnostic
+from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Input, Output, Term
 from fuzzcli.tables.table import Table
 
@@ -43,12 +44,21 @@ class Dataset:
         return "classification" if self.output.classes else "regression"
 
     @cached_property
+    def units(self) -> int:
+        """How many things a split can deal out: the groups, or else the rows."""
+        return len(self) if self.groups is None else len(np.unique(self.groups))
+
+    @cached_property
     def class_indices(self) -> Ints:
         return self.target.astype(np.intp)
 
     @cached_property
     def class_counts(self) -> Ints:
         return np.bincount(self.class_indices, minlength=len(self.output.classes))
+
+    def output_in(self, model: Model) -> Output:
+        """The target as a model that was learned from these rows declares it."""
+        return next(each for each in model.outputs if each.name == self.output.name)
 
     def take(self, rows: Ints) -> "Dataset":
         """Some rows, from which fills and ranges are fitted afresh."""

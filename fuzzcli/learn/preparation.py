@@ -13,6 +13,7 @@ from fuzzcli.learn.columns import (
     without,
 )
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.provenance import cell_bits
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.settings import flag
 from fuzzcli.learn.target import declare_output, output_to_tune, require_variety, target_values
@@ -21,7 +22,7 @@ from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Input, Output
-from fuzzcli.tables.table import EMPTY, Table
+from fuzzcli.tables.table import Table
 
 
 def prepare(table: Table, recipe: Recipe) -> Dataset:
@@ -40,9 +41,26 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
         inputs = _declare_inputs(table, recipe, output, notices)
     else:
         inputs = _inputs_of(recipe.start, table, recipe)
-    groups = None if recipe.group is None else _groups(table, recipe.group)
+    groups = _groups(table, recipe)
+    if groups is not None and not groups.any():
+        raise error("one-group", f'column "{recipe.group}" puts every row in one group', path=table.path)
     values = _values(table, inputs)
     return Dataset(inputs, values, output, target, np.ones(len(target)), table, groups, tuple(notices))
+
+
+def prepare_part(whole: Dataset, table: Table, recipe: Recipe) -> Dataset:
+    """Some of a Dataset's rows, with its task, columns and classes, but only the categories seen in them."""
+
+    def as_seen(each: Input) -> Input:
+        if not each.categories or recipe.start is not None:
+            return each
+        seen = without(table.column(each.header), each.missing_when).labels()
+        return replace(each, categories=seen or each.categories)
+
+    inputs = tuple(map(as_seen, whole.inputs))
+    target = target_values(whole.output, table.column(whole.output.header), table)
+    groups = _groups(table, recipe)
+    return Dataset(inputs, _values(table, inputs), whole.output, target, np.ones(table.rows), table, groups)
 
 
 def _left_out(code: str, what: str, advice: str = "") -> Diagnostic:
@@ -152,12 +170,16 @@ def _values(table: Table, inputs: tuple[Input, ...]) -> Floats:
     return values
 
 
-def _groups(table: Table, header: str) -> Ints:
+def read_groups(table: Table, header: str) -> Ints:
+    """A number for each row's group, which is the same in every batch of a file."""
     column = table.column(header)
-    groups = column.match(column.labels())
-    if (groups == EMPTY).any():
-        problem = bad_cells(table, header, groups == EMPTY, "names no group", "every row needs a group")
+    if column.empty.any():
+        problem = bad_cells(table, header, column.empty, "names no group", "every row needs a group")
         raise FuzzError(problem, path=table.path)
-    if not groups.any():
-        raise error("one-group", f'column "{header}" puts every row in one group', path=table.path)
-    return groups
+    return cell_bits(column).astype(np.intp)
+
+
+def _groups(table: Table, recipe: Recipe) -> Ints | None:
+    return (
+        None if recipe.group is None else np.unique(read_groups(table, recipe.group), return_inverse=True)[1]
+    )

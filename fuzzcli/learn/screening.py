@@ -79,11 +79,11 @@ def _stands_apart(known: Floats, value: float) -> bool:
         return False
     if distinct[0] < value < distinct[-1]:
         return False
-    distances = np.sort(np.abs(others - value))
-    nearest, next_nearest = distances[0], distances[min(max(repeats // 10, 5), len(others) // 10)]
-    step = np.median(np.diff(distinct))
-    spread = distances[len(others) * 9 // 10] - nearest
-    return bool(nearest >= 4 * step and nearest >= 0.04 * spread and nearest >= (next_nearest - nearest) / 2)
+    distances = np.abs(others - value)
+    nearest, far = np.quantile(distances, [0, 0.9])
+    # A large spike is suspect across a small gap, a few rows only across a wide one.
+    gap = (0.04 if repeats >= 0.1 * len(known) else 0.25) * (far - nearest)
+    return bool(nearest >= max(gap, 4 * np.median(np.diff(distinct))))
 
 
 def _tiny_classes(data: Dataset) -> Iterator[Diagnostic]:
@@ -97,14 +97,19 @@ def _tiny_classes(data: Dataset) -> Iterator[Diagnostic]:
 
 def repeated_rows(data: Dataset) -> list[Diagnostic]:
     """A warning if copies of a row would fall on both sides of a split."""
-    if data.groups is not None:
+    if not (copies := count_copies(data)):
         return []
+    message = f"{copies:,} of {len(data):,} rows repeat another row, which flatters the estimate"
+    return [_warning("repeated-rows", message, "remove the copies, or keep them in one fold with --group")]
+
+
+def count_copies(data: Dataset) -> int:
+    """How many rows repeat an earlier one; 0 if they are grouped, few, or alike by chance."""
+    if data.groups is not None:
+        return 0
     headers = [each.header for each in data.inputs if data.table.find(each.header) is not None]
     copies = len(data) - len(np.unique(row_hashes(data.table, [*headers, data.output.header])))
-    if copies < max(3, 0.05 * len(data)) or _repeats_by_chance(data):
-        return []
-    message = f"{copies:,} of {len(data):,} rows repeat another row, which flatters cross-validation"
-    return [_warning("repeated-rows", message, "remove the copies, or keep them in one fold with --group")]
+    return 0 if copies < max(3, 0.05 * len(data)) or _repeats_by_chance(data) else copies
 
 
 def _repeats_by_chance(data: Dataset) -> bool:

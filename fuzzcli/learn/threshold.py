@@ -32,7 +32,7 @@ def held_out_scores(
     data: Dataset, positive: int, learn: Callable[[Dataset], Model], seed: int, progress: Progress
 ) -> Floats:
     """The positive class's score on positive rows, each from a model that did not see it; NaN if unknown."""
-    count = min(FOLDS, len(data) if data.groups is None else len(np.unique(data.groups)))
+    count = min(FOLDS, data.units)
     folds = assign_folds(data.target, count, seed, classes=True, groups=data.groups)
     scores: list[float] = []
     for fold in range(count):

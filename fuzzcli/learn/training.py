@@ -1,5 +1,6 @@
 """From a table and a Recipe to a model, as it reads back from its own text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
@@ -10,7 +11,7 @@ from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import METHOD_NAMES, Fitted, Method, Progress, find_method, silent, stage
-from fuzzcli.learn.preparation import prepare, with_missing
+from fuzzcli.learn.preparation import prepare, prepare_part, with_missing
 from fuzzcli.learn.provenance import stamped
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.settings import method_options
@@ -73,11 +74,19 @@ def fit(data: Dataset, recipe: Recipe, progress: Progress = silent) -> Fitted:
         message = f'{learner.name} does not do {data.task}, and "{data.output.header}" holds {kind}'
         raise error("wrong-task", message, "choose another --method, or see --task and --target")
     positive = _positive(data, recipe)
+    start = recipe.start and with_missing(recipe.start, recipe)
+    named = None if positive is None or recipe.positive is None else data.output.classes[positive]
+    if named is not None:
+        data = replace(
+            data, output=replace(data.output, options=replace(data.output.options, positive=named))
+        )
+        start = start and _with_positive(start, data, named)
+    recipe = replace(recipe, start=start)
     parts = 1 if recipe.min_sensitivity is None else 1 + FOLDS
     fitted = _run(learner, data, recipe, stage(progress, 0, 1 / parts))
     model, notices = fitted.model, fitted.notices
-    if positive is not None and recipe.positive is not None:
-        model = with_decision(model, data.output.name, positive=data.output.classes[positive])
+    if named is not None:
+        model = with_decision(model, data.output.name, positive=named)
     if positive is not None and recipe.min_sensitivity is not None:
 
         def learn(part: Dataset) -> Model:
@@ -89,6 +98,11 @@ def fit(data: Dataset, recipe: Recipe, progress: Progress = silent) -> Fitted:
         if threshold is not None:
             model = with_decision(model, data.output.name, threshold=threshold)
     return replace(fitted, model=parse(print_model(model)), notices=notices)
+
+
+def fold_fitter(data: Dataset, recipe: Recipe) -> Callable[[Table], Model]:
+    """What cross-validation calls with the training rows of each fold of `data.table`."""
+    return lambda table: fit(prepare_part(data, table, recipe), recipe).model
 
 
 def _positive(data: Dataset, recipe: Recipe) -> int | None:
@@ -103,12 +117,20 @@ def _positive(data: Dataset, recipe: Recipe) -> int | None:
     return None
 
 
+def _with_positive(start: Model, data: Dataset, positive: str) -> Model:
+    options = start.options(data.output_in(start))
+    if options.threshold is not None and options.positive != positive:
+        message = f'the file has a threshold for "{options.positive}", which would not suit "{positive}"'
+        raise error("bad-option", message, "leave --positive out, or take the threshold out of the file")
+    return with_decision(start, data.output.name, positive=positive)
+
+
 def _run(learner: Learner, data: Dataset, recipe: Recipe, progress: Progress) -> Fitted:
     data = _weighted(data, recipe)
     if recipe.start is None:
         return learner.method.fit(data, learner.options, progress)
     assert learner.method.refit is not None
-    return learner.method.refit(with_missing(recipe.start, recipe), data, learner.options, progress)
+    return learner.method.refit(recipe.start, data, learner.options, progress)
 
 
 def _weighted(data: Dataset, recipe: Recipe) -> Dataset:

@@ -1,0 +1,167 @@
+"""`fuzz train`."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import typer
+
+from fuzzcli.analysis.estimate import Validation
+from fuzzcli.analysis.study import study
+from fuzzcli.api.sources import load_model, load_table, locate
+from fuzzcli.cli.arguments import DataArgument, JsonOption, with_reading
+from fuzzcli.cli.console import print_json, progress, show
+from fuzzcli.cli.train_files import check_destinations, default_output, history_text
+from fuzzcli.cli.train_flags import with_method_flags
+from fuzzcli.cli.train_json import study_json
+from fuzzcli.language.printer import print_model
+from fuzzcli.learn.method import METHOD_NAMES
+from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.recipe import Recipe, read_config, read_recipe
+from fuzzcli.learn.screening import screen
+from fuzzcli.learn.settings import bad_option, coerce
+from fuzzcli.learn.training import learner_of
+from fuzzcli.model.diagnostics import Diagnostic, error
+from fuzzcli.tables.options import AUTOMATIC, Reading
+from fuzzcli.tables.writing import write_text
+
+_COLUMNS, _CLASSES = "Columns", "Classes"
+_NO_EPOCHS = "this run had no epochs, so the history is empty"
+
+
+def _flag(metavar: str, help: str, *names: str, panel: str | None = None) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False, rich_help_panel=panel)
+
+
+@with_reading
+@with_method_flags
+def command(
+    data: DataArgument,
+    output: Annotated[
+        str | None, _flag("MODEL", "The file to write. Default: DATA's name with .fuzz.", "--output", "-o")
+    ] = None,
+    method: Annotated[str | None, _flag("NAME", f"{', '.join(METHOD_NAMES)}. Default: the first.")] = None,
+    start: Annotated[
+        str | None, _flag("MODEL", "Keep this file's rules and tune its numbers.", "--from")
+    ] = None,
+    cv: Annotated[
+        int | None,
+        _flag(
+            "K", "Folds for the estimate; 0 skips it. Default: 5, or one held-out fifth above 100,000 rows."
+        ),
+    ] = None,
+    sizes: Annotated[
+        bool, typer.Option("--sizes", help="Also show the estimate against the number of rules.")
+    ] = False,
+    seed: Annotated[int | None, _flag("N", "The same data and seed give the same file. Default: 0.")] = None,
+    config: Annotated[str | None, _flag("YAML", "Options from a file; flags override it.")] = None,
+    history: Annotated[str | None, _flag("CSV", "Write the error and step size of each epoch.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file even if it was edited.")] = False,
+    as_json: JsonOption = False,
+    target: Annotated[
+        str | None, _flag("COL", "The column to predict. Default: the last.", panel=_COLUMNS)
+    ] = None,
+    task: Annotated[
+        str | None,
+        _flag(
+            "KIND",
+            "classification or regression. Default: words, or a few whole numbers, are classes.",
+            panel=_COLUMNS,
+        ),
+    ] = None,
+    features: Annotated[
+        list[str] | None, _flag("COL,…", "Learn from these columns only.", panel=_COLUMNS)
+    ] = None,
+    ignore: Annotated[list[str] | None, _flag("COL,…", "Leave these columns out.", panel=_COLUMNS)] = None,
+    categorical: Annotated[
+        list[str] | None, _flag("COL,…", "Read these columns' numbers as categories.", panel=_COLUMNS)
+    ] = None,
+    missing: Annotated[
+        list[str] | None, _flag("COL=VALUE,…", "Read this value as an empty cell.", panel=_COLUMNS)
+    ] = None,
+    group: Annotated[
+        str | None,
+        _flag(
+            "COL",
+            "Keep rows that share this column's value, such as a patient's, in one fold.",
+            panel=_COLUMNS,
+        ),
+    ] = None,
+    positive: Annotated[str | None, _flag("CLASS", "The class to detect.", panel=_CLASSES)] = None,
+    min_sensitivity: Annotated[
+        float | None,
+        _flag(
+            "P", "Set the threshold that finds this share of the positive class, as in 0.95.", panel=_CLASSES
+        ),
+    ] = None,
+    class_weights: Annotated[
+        list[str] | None, _flag("WEIGHTS", "balanced, or CLASS=WEIGHT,…", panel=_CLASSES)
+    ] = None,
+    reading: Reading = AUTOMATIC,
+    **options: Any,
+) -> None:
+    """Learn rules from a table, write them to a file, and estimate how well they do on new rows.
+
+    Example: fuzz train wdbc
+    """
+    flags = {
+        "method": method,
+        "cv": cv,
+        "seed": seed,
+        "target": target,
+        "task": task,
+        "features": features,
+        "ignore": ignore,
+        "categorical": categorical,
+        "missing": missing,
+        "group": group,
+        "positive": positive,
+        "min_sensitivity": min_sensitivity,
+        "class_weights": class_weights,
+        **options,
+    }
+    recipe, folds = _settle(flags, config, start, sizes)
+    output = output or default_output(data, start)
+    inputs = [str(locate(data, "dataset")), *filter(None, [config])]
+    check_destinations(output, history, inputs, force)
+
+    dataset = prepare(load_table(data, reading), recipe)
+    notices = [*dataset.notices, *screen(dataset)]
+    show(notices)
+    validation = None if folds == 0 else Validation.of(dataset, folds, learner_of(recipe).options.seed)
+    with progress("Learning") as report:
+        result = study(dataset, recipe, validation, sizes=sizes, progress=report)
+
+    # Someone may have saved an edit while the rules were being learned.
+    check_destinations(output, history, inputs, force)
+    later = result.notices
+    if history is not None:
+        write_text(history, history_text(result.fitted.history))
+        later += [] if result.fitted.history else [Diagnostic("no-history", _NO_EPOCHS, severity="note")]
+    write_text(output, print_model(result.fitted.model))
+    if as_json:
+        print_json(study_json(result, output, notices + later))
+    else:
+        from fuzzcli.cli.train_view import show_study
+
+        show_study(result, data, output)
+    show(later)
+
+
+def _settle(
+    flags: dict[str, Any], config: str | None, start: str | None, sizes: bool
+) -> tuple[Recipe, int | None]:
+    """The Recipe and the number of folds, checked before any table is read."""
+    given = {} if config is None else read_config(config)
+    for name, value in flags.items():
+        if value is not None:
+            given[name] = ",".join(value) if isinstance(value, list) else value
+    folds = coerce("cv", given.pop("cv"), int) if "cv" in given else None
+    if folds is not None and (folds < 0 or folds == 1):
+        raise bad_option("cv", "0 or at least 2", folds)
+    recipe = replace(read_recipe(given), start=None if start is None else load_model(start))
+    learner = learner_of(recipe)
+    if sizes and (folds == 0 or start is not None or not hasattr(learner.options, "max_rules")):
+        raise error(
+            "unused-option", "--sizes needs cross-validation, no --from, and a method with --max-rules"
+        )
+    return recipe, folds

@@ -1,0 +1,73 @@
+"""The files that `fuzz train` writes, and the checks that keep it from destroying any."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from fuzzcli.language.limits import MAX_BYTES
+from fuzzcli.learn.method import Epoch
+from fuzzcli.learn.provenance import is_untouched
+from fuzzcli.model.diagnostics import error
+from fuzzcli.tables.writing import refuse_overwriting
+
+_HISTORY_HEADER = ",".join(Epoch._fields)
+
+
+def default_output(data: str, start: str | None) -> str:
+    """A name in the current folder, after the table or the file that is tuned."""
+    source = Path((start or data).removesuffix(".gz"))
+    stem = "model" if str(source) == "-" else source.stem
+    return f"{stem}.fuzz" if start is None else f"{stem}_tuned.fuzz"
+
+
+def check_destinations(output: str, history: str | None, inputs: Iterable[str], force: bool) -> None:
+    """Raise unless the rule file and the history can be written without loss."""
+    if Path(output).suffix.lower() in (".fis", ".fcl", ".fll"):
+        advice = f"train to a .fuzz file, then: fuzz export MODEL.fuzz -o {output}"
+        raise error("bad-output", "train writes only .fuzz files", advice, path=output)
+    if history is not None and os.path.realpath(history) == os.path.realpath(output):
+        raise error("bad-output", "--history and -o name the same file", path=output)
+    for path in filter(None, (output, history)):
+        refuse_overwriting(path, *inputs)
+        _require_writable(path)
+    if force:
+        return
+    advice = "give another name, or add --force to replace it"
+    if (text := _existing_text(output)) and not is_untouched(text):
+        message = "this file was written or edited by hand, and would be lost"
+        raise error("edited-file", message, advice, path=output)
+    if history and (text := _existing_text(history)) and not text.startswith(_HISTORY_HEADER):
+        raise error(
+            "edited-file", "this file is not a training history, and would be lost", advice, path=history
+        )
+
+
+def _require_writable(name: str) -> None:
+    path = Path(name)
+    if name == "-":
+        raise error("bad-output", "train prints its report, so its files need names other than -")
+    if path.is_dir():
+        raise error("bad-output", "this is a folder, not a file", path=name)
+    if not path.parent.is_dir():
+        raise error("bad-output", f'there is no folder "{path.parent}"', path=name)
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise error("bad-output", "there is no permission to write here", path=name)
+
+
+def _existing_text(name: str) -> str:
+    if not Path(name).is_file():
+        return ""
+    with Path(name).open("rb") as file:
+        return file.read(MAX_BYTES).decode("utf-8-sig", errors="replace")
+
+
+def history_text(history: Iterable[Epoch]) -> str:
+    """CSV with one line for each epoch."""
+    import csv
+    import io
+
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(Epoch._fields)
+    writer.writerows(history)
+    return text.getvalue()

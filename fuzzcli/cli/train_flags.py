@@ -1,0 +1,72 @@
+"""The flags of `fuzz train` that come from the methods' options classes."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from fuzzcli.learn.method import METHOD_NAMES, find_method
+from fuzzcli.learn.settings import Setting, flag, settings_of
+from fuzzcli.learn.training import tuning_method
+
+_METAVARS = {int: "N", float: "X", str: "TEXT"}
+
+
+def method_settings() -> dict[str, dict[str, Setting]]:
+    """By option name, the methods that have it."""
+    methods = {**{name: find_method(name) for name in METHOD_NAMES}, "--from": tuning_method()}
+    users: dict[str, dict[str, Setting]] = {}
+    for method_name, method in methods.items():
+        for name, setting in settings_of(method.options).items():
+            users.setdefault(name, {})[method_name] = setting
+    del users["seed"]
+    return users
+
+
+def with_method_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer a flag for every method's every option, in place of the command's `**options`."""
+    own = inspect.signature(command).parameters.values()
+    parameters = [each for each in own if each.kind != each.VAR_KEYWORD]
+    shared_first = sorted(method_settings().items(), key=lambda item: len(item[1]) == 1)
+    parameters += (_parameter(name, users) for name, users in shared_first)
+    command.__dict__["__signature__"] = inspect.Signature(parameters)
+    return command
+
+
+def _parameter(name: str, users: dict[str, Setting]) -> inspect.Parameter:
+    """Values stay text, because the chosen method's own limits decide what is allowed."""
+    method, first = next(iter(users.items()))
+    switch = first.kind is bool
+    spelled = f"{flag(name)}/{flag('no_' + name)}" if switch else flag(name)
+    several = any(setting.many for setting in users.values())
+    option = typer.Option(
+        spelled,
+        metavar=None if switch else _METAVARS[first.kind] + ",…" * several,
+        help=_help(users),
+        show_default=False,
+        rich_help_panel="Options of several methods" if len(users) > 1 else f"Options of {method}",
+    )
+    kind: Any = bool if switch else list[str] if several else str
+    annotation = Annotated[kind | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _help(users: dict[str, Setting]) -> str:
+    methods: dict[str, list[str]] = {}
+    for method, setting in users.items():
+        methods.setdefault(_describe(setting), []).append(method)
+    if len(users) == 1:
+        return next(iter(methods))
+    return "\n\n".join(f"{', '.join(names)}: {text}" for text, names in methods.items())
+
+
+def _describe(setting: Setting) -> str:
+    default, details = setting.field.default, setting.field.metadata
+    parts = [details["help"]]
+    if not all(choice in details["help"] for choice in details["choices"]):
+        parts.append(f"One of {', '.join(details['choices'])}.")
+    if default is not False and default not in (None, (), ""):
+        shown = ",".join(map(str, default)) if setting.many else "on" if default is True else default
+        parts.append(f"Default: {shown}.")
+    return " ".join(parts)

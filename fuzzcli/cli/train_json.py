@@ -1,0 +1,43 @@
+"""What `fuzz train --json` prints."""
+
+from collections.abc import Iterable
+
+from fuzzcli.analysis.diff import diff_models
+from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, rule_json
+from fuzzcli.analysis.study import Study
+from fuzzcli.learn.training import learner_of
+from fuzzcli.model.diagnostics import Diagnostic
+
+
+def study_json(study: Study, path: str, notices: Iterable[Diagnostic]) -> Json:
+    data, model, start = study.data, study.fitted.model, study.recipe.start
+    counts = data.class_counts.tolist() if data.output.classes else []
+    folds = study.validation.fits if study.validation else 0
+    return {
+        "model": path,
+        "method": learner_of(study.recipe).name,
+        "task": data.task,
+        "target": data.output.header,
+        "rows": len(data),
+        "classes": dict(zip(data.output.classes, counts, strict=True)),
+        "inputs": [each.name for each in model.inputs],
+        "rules": [rule_json(rule) for rule in study.rules],
+        "conditions": model.condition_count,
+        "impact": dict(study.fitted.impact),
+        "estimate": study.estimate and {"folds": folds, **evaluation_json(study.estimate)},
+        "before": study.before and evaluation_json(study.before),
+        "changes": start and [change.as_json() for change in diff_models(start, model)],
+        "sizes": [
+            {
+                "max_rules": limit,
+                "rules": rules,
+                "conditions": conditions,
+                "metrics": figures_json(estimate.metrics),
+            }
+            for limit, rules, conditions, estimate in study.sizes
+        ],
+        "diagnostics": [
+            {"code": each.code, "severity": each.severity, "message": each.message, "help": each.help}
+            for each in notices
+        ],
+    }
