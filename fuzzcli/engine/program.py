@@ -17,7 +17,7 @@ from fuzzcli.model.model import Model
 from fuzzcli.tables.table import Table
 
 # Large enough to hide Python's overhead, small enough for a chunk's strengths to stay near the processor.
-_CHUNK_CELLS = 2**18
+_CHUNK_CELLS = 2**20
 _CHUNK_ROWS = (256, 8192)
 
 

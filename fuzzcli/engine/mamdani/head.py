@@ -1,6 +1,7 @@
 """Chooses how an output that is concluded through terms gets its number."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,7 +16,7 @@ from fuzzcli.engine.mamdani.positions import Positions
 from fuzzcli.engine.mamdani.sampled import Sampled, grid_points
 from fuzzcli.engine.mamdani.sets import FuzzySet
 from fuzzcli.model.arrays import Floats, Ints
-from fuzzcli.model.options import PRODUCT, SUM, WEIGHTED_DEFUZZIFIERS, Resolved
+from fuzzcli.model.options import MAX, PRODUCT, SUM, WEIGHTED_DEFUZZIFIERS, Resolved
 from fuzzcli.model.statements import Conclusion, Output
 
 Defuzzifier = Callable[[Floats], Floats]
@@ -38,11 +39,19 @@ class Mamdani(Head):
             which = np.arange(len(sets))
         with np.errstate(all="ignore"):
             self._defuzzify = _defuzzifier(output, options, sets, which)
+        # Where one rule fires, every conorm leaves its set as it is, and `max` is the quickest.
+        by_conorm = self._groups is None and self._join is not np.add
+        self._alone = Mamdani(output, replace(options, combine=MAX), conclusions) if by_conorm else None
 
     def decide(self, weighted: Floats, values: Floats) -> Decision:
         if self._groups:
             weighted = np.array([fold(self._join, weighted[group]) for group in self._groups])
-        return Decision(self._defuzzify(weighted))
+        if self._alone is None:
+            return Decision(self._defuzzify(weighted))
+        decision = self._alone.decide(weighted, values)
+        several = np.flatnonzero((weighted > 0).sum(axis=0, dtype=np.uint32) > 1)
+        decision.values[several] = self._defuzzify(weighted.take(several, axis=1))
+        return decision
 
 
 def _as_run(indices: Ints) -> Ints | slice:

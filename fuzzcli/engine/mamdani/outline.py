@@ -74,7 +74,8 @@ class Outline:
         """Each conclusion's own degree: conclusion by point by piece."""
         degrees = np.array([self.geometry.sets[index].degree(y) for index in self._present])
         if not self._in_place:
-            degrees = np.take_along_axis(degrees, self._place.take(rows, axis=1)[:, None], axis=0)
+            cells = np.arange(y.size).reshape(y.shape)
+            degrees = degrees.take(self._place.take(rows, axis=1)[:, None] * y.size + cells)
         return self.geometry.implication(self._levels.take(rows, axis=1)[:, None], degrees)
 
     def pieces(self, halvings: int = 0) -> Pieces:
