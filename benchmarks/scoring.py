@@ -6,7 +6,7 @@ peers, which need an older NumPy, in an environment of their own:
     python -m venv peers && peers/bin/pip install pyfuzzylite ferrifuzz
     python benchmarks/scoring.py FOLDER --peers peers/bin/python
 
-Every time is CPU time, over all threads. "Gap" is the median distance from the peer's answers, which shows
+Every time is CPU time, over all threads. "Gap" is the mean distance from the peer's answers, which shows
 that both did the same job; the peers sample the output's range, so it is not zero.
 """
 
@@ -61,7 +61,7 @@ class Workload:
         return [each.name for each in self.model.inputs]
 
     def rows(self, count: int, seed: int = 0) -> Floats:
-        """Uniform in [0, 1] or, where few such rows would fire a rule, within 0.3 of a random rule's peaks."""
+        """Uniform in [0, 1] or, where few of those would fire a rule, within 0.3 of a random rule's peaks."""
         random = np.random.default_rng(seed)
         uniform = random.random((count, len(self.names)))
         if len(self.model.rules) < 100:
@@ -97,7 +97,7 @@ class Workload:
 
 def gap(ours: Floats, theirs: Sequence[float]) -> str:
     count = min(len(ours), len(theirs))
-    return f"{np.nanmedian(np.abs(ours[:count] - np.array(theirs[:count], dtype=float))):.0e}"
+    return f"{np.nanmean(np.abs(ours[:count] - np.array(theirs[:count], dtype=float))):.0e}"
 
 
 def show(*cells: str) -> None:

@@ -43,6 +43,8 @@ def ferrifuzz_variable(variable: Any) -> Any:
             made[term.name] = ferrifuzz.mf.triangle(term.left, term.top, term.right)
         elif isinstance(term, fuzzylite.Gaussian):
             made[term.name] = ferrifuzz.mf.gaussian(term.mean, term.standard_deviation)
+        elif isinstance(term, fuzzylite.Bell):
+            made[term.name] = ferrifuzz.mf.bell(term.center, term.width, term.slope)
     return made
 
 

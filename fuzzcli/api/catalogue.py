@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from fuzzcli.api.sources import load_model
+from fuzzcli.api.sources import load_model, load_table
 
 
 def dataset_card(path: Path) -> dict[str, Any]:
     """The YAML card beside a bundled table, with the table's name and size."""
     import yaml
 
-    header, *rows = path.read_text(encoding="utf-8").splitlines()
+    table = load_table(path)
     card = yaml.safe_load(path.with_suffix(".yaml").read_text(encoding="utf-8"))
-    return {"name": path.stem, **card, "rows": len(rows), "columns": header.split(",")}
+    return {"name": path.stem, **card, "rows": table.rows, "columns": list(table.columns)}
 
 
 def ruleset_card(path: Path) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from fuzzcli.model.labels import label_key
 from fuzzcli.model.statements import Output
 from fuzzcli.tables.parallel import map_in_order
 from fuzzcli.tables.reader import Batch, TableFile
-from fuzzcli.tables.sink import Added, Labels, Sink
+from fuzzcli.tables.writers.sink import Added, Labels, Sink
 
 
 @dataclass

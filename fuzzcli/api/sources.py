@@ -47,9 +47,9 @@ def _advice(path: Path, names: list[str], kind: Kind) -> str:
     if str(path) in bundled(other):
         return f"{path} is a {other}; the bundled {kind}s are {', '.join(names)}"
     files = [each.name for each in path.parent.glob("*") if each.is_file()]
-    for known, folder in (([*files, *names], Path()), (files, path.parent)):
-        if folder == path.parent and (advice := suggest(path.name, known)).startswith("did you mean"):
-            return advice
+    advice = suggest(path.name, files + names if path.parent == Path() else files)
+    if advice.startswith("did you mean"):
+        return advice
     return f"the bundled {kind}s are {', '.join(names)}"
 
 

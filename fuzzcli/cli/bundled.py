@@ -59,14 +59,19 @@ def command(
 
 def _save(path: Path, output: str) -> None:
     from fuzzcli.tables.reader import open_table
-    from fuzzcli.tables.writer import file_sink
+    from fuzzcli.tables.writers.outputs import file_sink
+    from fuzzcli.tables.writing import write_text
 
     if output == "-":
         sys.stdout.buffer.write(path.read_bytes())
         return
-    with open_table(path, wanted=()) as source, file_sink(Path(output), source, ()) as sink:
-        for batch in source.batches():
-            sink.prepare(batch.block, ())()
+    if Path(output).suffix.lower() == ".csv":
+        # A plain copy keeps any title, such as the one that says a table is synthetic.
+        write_text(output, path.read_text(encoding="utf-8"))
+    else:
+        with open_table(path, wanted=()) as source, file_sink(Path(output), source, ()) as sink:
+            for batch in source.batches():
+                sink.prepare(batch.block, ())()
     err.print(f"Wrote {output}", soft_wrap=True)
 
 

@@ -24,7 +24,7 @@ from fuzzcli.tables.options import AUTOMATIC, Reading
 if TYPE_CHECKING:
     from fuzzcli.api.scoring import Tally
     from fuzzcli.tables.reader import TableFile
-    from fuzzcli.tables.sink import Sink
+    from fuzzcli.tables.writers.sink import Sink
 
 _MOST_CAUSES = 3
 
@@ -101,8 +101,8 @@ def _statuses(words: Sequence[str]) -> list[str]:
 def _sink(
     output: str | None, source: "TableFile", names: Sequence[str], as_json: bool
 ) -> AbstractContextManager["Sink"]:
-    from fuzzcli.tables.text_sinks import json_sink
-    from fuzzcli.tables.writer import file_sink, stream_sink
+    from fuzzcli.tables.writers.outputs import file_sink, stream_sink
+    from fuzzcli.tables.writers.text import json_sink
 
     if output is not None:
         return file_sink(Path(output), source, names)

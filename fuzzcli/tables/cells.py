@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
 from itertools import islice
@@ -27,6 +26,10 @@ class Decimal(Enum):
     """Nothing shows the mark, but 1.234 is what it seems."""
     UNKNOWN = "unknown"
     """Nothing shows the mark, and the table comes from where 1.234 may be over a thousand."""
+
+    @classmethod
+    def of(cls, marks: set[str], otherwise: "Decimal") -> "Decimal":
+        return cls(*marks) if len(marks) == 1 else otherwise
 
 
 class AmbiguousNumberError(ValueError):
@@ -90,11 +93,7 @@ def read_text(text: str, decimal: Decimal = Decimal.LIKELY_POINT) -> Cell:
     return word if is_identifier or math.isinf(number) else number
 
 
-def find_decimal(texts: Iterable[str], otherwise: Decimal) -> Decimal:
-    """The mark that the cells show, as 12,5 and 1,234.5 do and 1,234 does not."""
+def shown_marks(texts: Iterable[str]) -> set[str]:
+    """The decimal marks of the first cells that show one, as 12,5 and 1,234.5 do and 1,234 does not."""
     readings = (_readings(text.strip()) for text in texts if "," in text or "." in text)
-    shown = Counter(islice((mark for each in readings if len(each) == 1 for mark in each), 200))
-    for mark, other in (".,", ",."):
-        if shown[mark] > 4 * shown[other]:
-            return Decimal(mark)
-    return otherwise
+    return set(islice((mark for each in readings if len(each) == 1 for mark in each), 500))

@@ -22,30 +22,28 @@ def as_table(data: Any, headers: Sequence[str] | None = None) -> Table:
     if isinstance(data, Table):
         return data
     names, values_at, rows = _parts(data, headers)
-    found = find_columns(names, headers, "")
+    found = find_columns(names, headers)
     columns = {name: _column(name, values_at(position)) for name, position in found.items()}
-    for name, column in columns.items():
-        if len(column.numbers) != rows:
-            raise _shape_error(
-                f'column "{name}" has length {len(column.numbers)}, but "{names[0]}" has {rows}'
-            )
-    return Table(columns, rows)
+    lengths = {len(column.numbers): name for name, column in columns.items()}
+    if len(lengths) > 1:
+        raise _shape_error(", but ".join(f'column "{name}" has length {n}' for n, name in lengths.items()))
+    return Table(columns, next(iter(lengths), rows))
 
 
 def _parts(data: Any, headers: Sequence[str] | None) -> tuple[Sequence[str], Callable[[int], Any], int]:
     """The column names, a function from a position to that column's values, and the number of rows."""
     if isinstance(data, Mapping) or _is(data, "pandas", "Series"):
         values = [value if _is_column(value) else (value,) for _, value in data.items()]
-        return _names(data.keys()), values.__getitem__, len(values[0]) if values else 1
+        return column_names(data.keys()), values.__getitem__, len(values[0]) if values else 1
     if _is(data, "pandas", "DataFrame"):
-        return _names(data.columns), lambda position: data.iloc[:, position], len(data)
+        return column_names(data.columns), lambda position: data.iloc[:, position], len(data)
     if _is(data, "polars", "LazyFrame"):
         return _parts(data.collect(), headers)
     if _is(data, "polars", "DataFrame"):
-        return _names(data.columns), data.to_series, len(data)
+        return column_names(data.columns), data.to_series, len(data)
     if isinstance(data, Sequence) and data and all(isinstance(record, Mapping) for record in data):
         keys = list(dict.fromkeys(key for record in data for key in record))
-        return _names(keys), lambda position: [record.get(keys[position]) for record in data], len(data)
+        return column_names(keys), lambda position: [record.get(keys[position]) for record in data], len(data)
     if isinstance(data, np.ndarray) and data.dtype.names:
         return _parts({name: data[name] for name in data.dtype.names}, headers)
     array = _rows(data, headers)
@@ -73,10 +71,6 @@ def _rows(data: Any, headers: Sequence[str] | None) -> Any:
     if array.shape[1:] != (len(headers),):
         raise _shape_error(f"the array has shape {array.shape}, but each row must hold {', '.join(headers)}")
     return array
-
-
-def _names(keys: Any) -> list[str]:
-    return column_names([str(key) for key in keys], "")
 
 
 def _column(name: str, values: Any) -> Column:

@@ -1,6 +1,6 @@
 """Column names: making them usable, and finding the ones that are asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span, error, suggest
 from fuzzcli.model.labels import label_key
@@ -8,38 +8,46 @@ from fuzzcli.model.labels import label_key
 MAX_COLUMNS = 50_000
 
 
-def check_width(width: int, path: str, span: Span | None = None) -> None:
+def check_width(width: int, path: str) -> None:
     if width > MAX_COLUMNS:
         message = f"the table has {width:,} columns, and the limit is {MAX_COLUMNS:,}"
-        raise error("too-many-columns", message, path=path, span=span)
+        raise error("too-many-columns", message, path=path)
 
 
-def column_names(headers: Sequence[str], path: str, span: Span | None = None) -> list[str]:
-    """The headers without surrounding spaces, with `column_3` for a blank one. Two alike are an error."""
-    check_width(len(headers), path, span)
-    names = [header.strip() or f"column_{number}" for number, header in enumerate(headers, 1)]
-    numbers: dict[str, int] = {}
+def column_names(headers: Iterable[object]) -> list[str]:
+    """The headers without surrounding spaces, and with `column_3` for a blank one."""
+    return [str(header).strip() or f"column_{number}" for number, header in enumerate(headers, 1)]
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names, with its column's number after each that repeats an earlier one."""
+    distinct: dict[str, None] = {}
     for number, name in enumerate(names, 1):
-        if (first := numbers.setdefault(label_key(name), number)) != number:
-            message = f'columns {first} and {number} are both named "{name}"'
+        while name in distinct:
+            name = f"{name}_{number}"
+        distinct[name] = None
+    return list(distinct)
+
+
+def find_columns(
+    names: Sequence[str], wanted: Sequence[str] | None, path: str = "", span: Span | None = None
+) -> dict[str, int]:
+    """The position of each wanted column, or of all, by the table's spelling and in the table's order."""
+    check_width(len(names), path)
+    alike: dict[str, list[int]] = {}
+    for position, name in enumerate(names):
+        alike.setdefault(label_key(name), []).append(position)
+    groups = alike.values() if wanted is None else [alike.get(label_key(header), []) for header in wanted]
+    for group in groups:
+        # Only a model that itself reads both x and X tells them apart.
+        if group[1:] and len({names[at] for at in group}.intersection(wanted or ())) < len(group):
+            message = f'columns {group[0] + 1} and {group[1] + 1} are both named "{names[group[0]]}"'
             advice = "rename one; letter case and spaces do not tell names apart"
             raise error("duplicate-header", message, advice, path=path, span=span)
-    return names
-
-
-def find_columns(names: Sequence[str], wanted: Sequence[str] | None, path: str) -> dict[str, int]:
-    """The position of each wanted column, or of all, by the table's spelling and in the table's order."""
-    if wanted is None:
-        return {name: position for position, name in enumerate(names)}
-    positions = {name: position for position, name in enumerate(names)}
-    if not all(header in positions for header in wanted):
-        positions = {label_key(name): position for position, name in enumerate(names)} | positions
-    found = {header: positions.get(header, positions.get(label_key(header))) for header in wanted}
-    present = sorted({position for position in found.values() if position is not None})
-    if absent := [header for header, position in found.items() if position is None]:
-        spare = [name for position, name in enumerate(names) if position not in present]
-        raise FuzzError(_absence(absent, spare, names), path=path)
-    return {names[position]: position for position in present}
+    found = {names[at]: at for at in sorted(at for group in groups for at in group)}
+    if absent := [header for header, group in zip(wanted or (), groups, strict=False) if not group]:
+        raise FuzzError(_absence(absent, [name for name in names if name not in found], names), path=path)
+    return found
 
 
 def _absence(absent: list[str], spare: list[str], names: Sequence[str]) -> Diagnostic:

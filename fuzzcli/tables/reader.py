@@ -16,9 +16,9 @@ from fuzzcli.model.diagnostics import FuzzError, Span, error
 from fuzzcli.tables.blocks import Block, Contents
 from fuzzcli.tables.cells import AmbiguousNumberError
 from fuzzcli.tables.columns import join_columns
-from fuzzcli.tables.delimited import read_delimited
-from fuzzcli.tables.names import column_names, find_columns
+from fuzzcli.tables.names import column_names, distinct_names, find_columns
 from fuzzcli.tables.options import AUTOMATIC, Reading
+from fuzzcli.tables.readers.delimited import read_delimited
 from fuzzcli.tables.table import Table
 
 _GZIP, _PARQUET, _WORKBOOKS = b"\x1f\x8b", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -38,8 +38,9 @@ class TableFile:
         self.contents = contents
         self.path = f"{path}[{contents.sheet}]" if contents.sheet else path
         span = Span(contents.header_line) if contents.header_line else None
-        self.names = column_names(contents.headers, self.path, span)
-        self._positions = find_columns(self.names, wanted, self.path)
+        names = column_names(contents.headers)
+        self._positions = find_columns(names, wanted, self.path, span)
+        self.names = distinct_names(names)
         self._file = file
 
     def batches(self) -> Iterator[Batch]:
@@ -109,10 +110,10 @@ def _contents(
     if zipped or not file.seekable():
         file = _spooled(file, stack)
     if is_parquet:
-        from fuzzcli.tables.parquet import read_parquet
+        from fuzzcli.tables.readers.parquet import read_parquet
 
         return read_parquet(file, reading, name)
-    from fuzzcli.tables.workbook import read_workbook
+    from fuzzcli.tables.readers.workbook import read_workbook
 
     return read_workbook(file, reading, wanted, name)
 

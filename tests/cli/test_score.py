@@ -18,7 +18,7 @@ import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
-from fuzzcli.tables import delimited
+from fuzzcli.tables.readers import delimited
 
 RULES = """
 INPUT x RANGE 0 TO 10

@@ -11,10 +11,10 @@ import pytest
 
 from fuzzcli.api.sources import load_table
 from fuzzcli.model.diagnostics import FuzzError
-from fuzzcli.tables import delimited
 from fuzzcli.tables.options import Reading
 from fuzzcli.tables.reader import open_table
-from fuzzcli.tables.regular import RegularReader
+from fuzzcli.tables.readers import delimited
+from fuzzcli.tables.readers.regular import RegularReader
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "80"))
 WORDS = ["yes", "none", "Zoë", "a, b", "a;b", 'say "hi"', "two\nlines", "x\r\ny", "x^", "=1+1", "12abc", "€5"]
@@ -67,6 +67,7 @@ def test_what_the_csv_module_writes_is_read_back_whatever_the_block_size(tmp_pat
         chance = random.Random(seed)
         text, encoding, rows = random_table(chance)
         monkeypatch.setattr(delimited, "BLOCK_BYTES", chance.choice([256, 1000, 1 << 20]))
+        monkeypatch.setattr(delimited, "_BLOCK_ROWS", chance.choice([3, 1000]))
         (tmp_path / "t").write_bytes(chance.choice([bytes, gzip.compress])(text.encode(encoding)))
         assert meanings(load_table(tmp_path / "t")) == rows, seed
 

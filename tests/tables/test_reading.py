@@ -10,9 +10,9 @@ import xlsxwriter
 
 from fuzzcli.api.sources import load_table, table_batches
 from fuzzcli.model.diagnostics import FuzzError
-from fuzzcli.tables import delimited
 from fuzzcli.tables.names import MAX_COLUMNS
 from fuzzcli.tables.options import Reading
+from fuzzcli.tables.readers import delimited
 
 CLEAN = "name,age,bmi,smoker\nJosé,50,1234.5,yes\nAnn,31,26.6,none\nBob,,-3.25,no\n"
 CELLS = {
@@ -96,6 +96,7 @@ REFUSED = [
     ('a,b\n1,"open\n2,x\n', "unclosed-quote", 2),
     ('a,b\n1,"open\n2,"x"\n', "unclosed-quote", 2),
     ('a,b\n1,2\n3,"1,234"\n', "ambiguous-number", 3),
+    ("a;b;c\n1.234;0,5;0.5\n", "ambiguous-number", 2),
     ("a;b\n1;45.000\n", "ambiguous-number", 2),
     (CLEAN.replace("é", "e").encode("utf-16-le"), "bad-encoding", None),
     (b"\x89PNG\r\n\x1a\n\x81\x8d\x90", "bad-encoding", None),
@@ -122,6 +123,7 @@ def test_the_decimal_mark_is_settled_by_an_option_or_by_another_cell(read):
     assert cells(read("a;b\n1.234;0,5\n"))["a"] == ["1234"]
     assert cells(read("a;b\n1,234;0.5\n"))["a"] == ["1234"]
     assert cells(read("a,b\n1.234,1\n"))["a"] == ["1.234"]
+    assert cells(read("a;b;code\n1,234;0,5;250.01\n", ["a", "b"]))["a"] == ["1.234"]
 
 
 def test_one_column(read):
@@ -151,6 +153,13 @@ def test_only_the_columns_asked_for_are_converted(read):
         read(CLEAN, ["age", "bmj"])
 
 
+def test_only_a_duplicate_that_is_read_is_refused(read):
+    assert cells(read("note,x,note\na,1,b\n", ["x"])) == {"x": ["1"]}
+    assert cells(read("v,V\n1,2\n", ["V", "v"])) == {"v": ["1"], "V": ["2"]}
+    with pytest.raises(FuzzError, match="columns 1 and 2 are both named"):
+        read("v,V\n1,2\n", ["v"])
+
+
 def test_long_identifiers_stay_apart_and_infinity_is_a_word(read):
     table = read("id,x\n12345678901234567890,inf\n12345678901234567891,1e300\n")
     assert table.column("id").match(table.column("id").labels()).tolist() == [0, 1]
@@ -177,6 +186,7 @@ def test_batches_are_bounded(tmp_path, monkeypatch):
 def test_a_workbook_with_a_title_errors_and_several_sheets(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
         book.add_worksheet("Blank")
+        book.add_worksheet("Notes").write("A1", "Exported in May")
         sheet = book.add_worksheet("Visits")
         sheet.write("B2", "Clinic export")
         sheet.write_row("B4", ["age", "smoker", "seen"])
@@ -193,7 +203,8 @@ def test_a_workbook_with_a_title_errors_and_several_sheets(tmp_path):
         "seen": ["2024-05-01", "", ""],
     }
     assert table.lines.tolist() == [5, 7, 8]
-    for name in ("other", "3"):
+    assert cells(load_table(tmp_path / "book.xlsx", headers=["x"])) == {"x": ["1.5"]}
+    for name in ("other", "4"):
         assert cells(load_table(tmp_path / "book.xlsx", Reading(sheet=name))) == {"x": ["1.5"]}
     with pytest.raises(FuzzError, match='did you mean "Visits"'):
         load_table(tmp_path / "book.xlsx", Reading(sheet="visit"))

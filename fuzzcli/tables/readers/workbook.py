@@ -20,10 +20,10 @@ from fuzzcli.model.arrays import Ints
 from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.model.labels import label_key
 from fuzzcli.tables.blocks import BLOCK_CELLS, Block, Contents
-from fuzzcli.tables.cells import Decimal, find_decimal
+from fuzzcli.tables.cells import Decimal, shown_marks
 from fuzzcli.tables.columns import column_of_values, value_text
-from fuzzcli.tables.header import SAMPLE_ROWS, Row, find_header
 from fuzzcli.tables.options import Reading
+from fuzzcli.tables.readers.header import SAMPLE_ROWS, Row, find_header, row_naming
 from fuzzcli.tables.table import Column
 
 _SheetRow = tuple[int, list[object]]
@@ -60,40 +60,52 @@ class SheetBlock:
 def read_workbook(stream: IO[bytes], reading: Reading, wanted: Sequence[str] | None, path: str) -> Contents:
     try:
         book = CalamineWorkbook.from_filelike(stream)
-        sheet = _choose_sheet(book, reading.sheet, path)
+        sheet = _choose_sheet(book, reading.sheet, wanted, path)
     except CalamineError as failure:
         raise error("bad-workbook", f"the file cannot be read as a workbook: {failure}", path=path) from None
     rows = (row for row in _rows(sheet) if row[0] >= (reading.header_line or 1))
     first = list(islice(rows, SAMPLE_ROWS))
-    sample = [Row(line, [value_text(cell) for cell in cells]) for line, cells in first]
-    line, headers = find_header(sample, reading.header_line, wanted, path)
-    texts = (cell for _, cells in first for cell in cells if isinstance(cell, str))
+    line, headers = find_header(_texts(first), reading.header_line, wanted, path)
+    marks = shown_marks(cell for _, cells in first for cell in cells if isinstance(cell, str))
     return Contents(
         headers,
         _blocks(chain((row for row in first if row[0] > line), rows), len(headers)),
-        Decimal(reading.decimal) if reading.decimal else find_decimal(texts, Decimal.LIKELY_POINT),
+        Decimal(reading.decimal) if reading.decimal else Decimal.of(marks, Decimal.LIKELY_POINT),
         line,
         rows=sheet.height,
         sheet=sheet.name if book.sheet_names[1:] else None,
     )
 
 
-def _choose_sheet(book: CalamineWorkbook, name: str | None, path: str) -> CalamineSheet:
-    """The sheet that is asked for, or the first that is visible and not empty."""
+def _choose_sheet(
+    book: CalamineWorkbook, name: str | None, wanted: Sequence[str] | None, path: str
+) -> CalamineSheet:
+    """The first sheet that has the wanted columns or, with none wanted, that is more than a note."""
+    first = None
+    for each in _candidates(book, name, path):
+        if (sheet := book.get_sheet_by_name(each, load_merged_cells=False)).height:
+            first = first or sheet
+            sample = _texts(islice(_rows(sheet), SAMPLE_ROWS))
+            if row_naming(sample, wanted) if wanted else min(sheet.height, sheet.width) > 1:
+                return sheet
+    if first is None:
+        raise error("empty-table", f"the {'sheet' if name else 'workbook'} is empty", path=path)
+    return first
+
+
+def _candidates(book: CalamineWorkbook, name: str | None, path: str) -> list[str]:
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     if name is None:
-        names = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
-    else:
-        names = [each.name for each in sheets if label_key(each.name) == label_key(name)]
-        names += [each.name for number, each in enumerate(sheets, 1) if str(number) == name]
-        if not (names := names[:1]):
-            raise error(
-                "absent-sheet", f'there is no sheet "{name}"', suggest(name, book.sheet_names), path=path
-            )
-    for each in names:
-        if (sheet := book.get_sheet_by_name(each, load_merged_cells=False)).height:
-            return sheet
-    raise error("empty-table", "the workbook is empty" if name is None else "the sheet is empty", path=path)
+        return [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+    names = [each.name for each in sheets if label_key(each.name) == label_key(name)]
+    names += [each.name for number, each in enumerate(sheets, 1) if str(number) == name]
+    if not names:
+        raise error("absent-sheet", f'there is no sheet "{name}"', suggest(name, book.sheet_names), path=path)
+    return names[:1]
+
+
+def _texts(rows: Iterable[_SheetRow]) -> list[Row]:
+    return [Row(line, [value_text(cell) for cell in cells]) for line, cells in rows]
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[_SheetRow]:

@@ -37,15 +37,20 @@ def find_header(rows: Sequence[Row], line: int | None, wanted: Sequence[str] | N
         raise error("empty-table", "the file is empty", path=path)
     check_width(usual_width(rows), path)
     start = _title_rows(rows)
-    for row in (rows[start], *rows) if wanted else ():
-        if {label_key(cell) for cell in row.cells} >= {label_key(header) for header in wanted or ()}:
-            return row
+    if row := row_naming((rows[start], *rows), wanted):
+        return row
     if not _looks_like_data(rows[start].cells, rows[start + 1 :]):
         return rows[start]
     if start and _filled(rows[start - 1]) and len(rows[start - 1].cells) < len(rows[start].cells):
         # Not a title after all, but a header that is too short for its rows, which they will report.
         return rows[start - 1]
     raise _no_header(rows[start], path)
+
+
+def row_naming(rows: Sequence[Row], wanted: Sequence[str] | None) -> Row | None:
+    """The first row that holds every one of some column names."""
+    keys = set(map(label_key, wanted or ()))
+    return next((row for row in rows if keys and keys <= set(map(label_key, row.cells))), None)
 
 
 def _filled(row: Row) -> int:

@@ -19,7 +19,7 @@ from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.tables.blocks import Block, Contents
 from fuzzcli.tables.cells import LONG_NUMBER
 from fuzzcli.tables.columns import value_text
-from fuzzcli.tables.sink import Added, Sink, added_series, decimal_mark, quantity_pattern
+from fuzzcli.tables.writers.sink import Added, Sink, added_series, decimal_mark, quantity_pattern
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 _TIME_FORMATS = {

@@ -10,8 +10,8 @@ from typing import IO, cast
 from fuzzcli.model.diagnostics import error
 from fuzzcli.tables.blocks import Dialect
 from fuzzcli.tables.reader import TableFile
-from fuzzcli.tables.sink import Sink, decimal_mark
-from fuzzcli.tables.text_sinks import CsvSink, json_sink
+from fuzzcli.tables.writers.sink import Sink, decimal_mark
+from fuzzcli.tables.writers.text import CsvSink, json_sink
 from fuzzcli.tables.writing import atomic_file
 
 # CSV under one of these names would be a file that nothing opens.
@@ -50,11 +50,11 @@ def stream_sink(
 ) -> AbstractContextManager[Sink]:
     contents = source.contents
     if suffix == ".xlsx":
-        from fuzzcli.tables.workbook_sink import workbook_sink
+        from fuzzcli.tables.writers.workbook import workbook_sink
 
         return workbook_sink(file, contents, added)
     if suffix in (".parquet", ".pq"):
-        from fuzzcli.tables.parquet_sink import parquet_sink
+        from fuzzcli.tables.writers.parquet import parquet_sink
 
         return parquet_sink(file, contents, [*source.names, *added])
     if suffix == ".json":

@@ -14,7 +14,7 @@ import polars as pl
 from fuzzcli.model.arrays import Ints
 from fuzzcli.model.diagnostics import FuzzError, Span, error
 from fuzzcli.tables.cells import Decimal
-from fuzzcli.tables.header import is_blank
+from fuzzcli.tables.readers.header import is_blank
 from fuzzcli.tables.series import column_of_series
 from fuzzcli.tables.table import Column
 
@@ -31,36 +31,36 @@ class Splitter:
     """The records of some whole lines, without the blank ones."""
 
     def __init__(self, text: str, separator: str, first_line: int, path: str) -> None:
-        self._lines = StringIO(text, newline="").readlines()
+        self._text = StringIO(text, newline="")
+        self._open: list[str] = []
+        """The lines of the record that is being read."""
         self._separator = separator
-        self._first_line = first_line
         self._path = path
-        self._used = 0
+        self.next_line = first_line
         # The module's own limit, which is global, is below ours; the callers enforce ours.
         csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_ROW_CHARACTERS))
 
-    @property
-    def next_line(self) -> int:
-        return self._first_line + self._used
-
-    @property
     def rest(self) -> str:
-        """The lines that were not used, such as those of a quoted cell that is still open."""
-        return "".join(self._lines[self._used :])
+        """Takes the lines that were not used, such as those of a quoted cell that is still open."""
+        return "".join(self._open) + self._text.read()
 
     def __iter__(self) -> Iterator[Record]:
-        lines = self._lines
-        # Only a quoted cell that is still open can take in the extra line.
-        reader = csv.reader(chain(lines, "\n"), delimiter=self._separator, skipinitialspace=True)
-        for cells in reader:
-            start, end = self._used, reader.line_num
-            if end > len(lines):
+        lines = self._open
+        for cells in csv.reader(self._lines(), delimiter=self._separator, skipinitialspace=True):
+            if not lines[-1]:
                 return
-            text = lines[start] if end == start + 1 else self._join(lines[start:end])
-            self._used = end
+            line, text = self.next_line, lines[0] if len(lines) == 1 else self._join(lines)
+            self.next_line += len(lines)
+            lines.clear()
             # A lone "" is how a table of one column writes an empty cell.
             if not is_blank(cells) or text.rstrip() == '""':
-                yield Record(self._first_line + start, cells, text.rstrip("\r\n"))
+                yield Record(line, cells, text.rstrip("\r\n"))
+
+    def _lines(self) -> Iterator[str]:
+        # A record that reaches the empty string at the end has a quoted cell that is still open.
+        for line in chain(self._text, [""]):
+            self._open.append(line)
+            yield line
 
     def _join(self, lines: list[str]) -> str:
         """Quoting must be exact in a row of several lines: a stray quote there would swallow whole rows."""

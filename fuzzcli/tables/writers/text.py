@@ -11,7 +11,7 @@ import polars as pl
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.labels import NUMBER
 from fuzzcli.tables.blocks import Block, Dialect
-from fuzzcli.tables.sink import Added, Labels, Sink, added_series, flattened, joined_frame
+from fuzzcli.tables.writers.sink import Added, Labels, Sink, added_series, flattened, joined_frame
 
 
 def defused(text: str) -> str:
@@ -50,7 +50,7 @@ class CsvSink:
         own = self._own_cells(block) if records is None else [records]
         columns = [*own, *map(self._added_cells, added)]
         buffer = BytesIO()
-        pl.DataFrame({str(at): series for at, series in enumerate(columns)}).write_csv(
+        pl.DataFrame({str(at): series for at, series in enumerate(columns)}).rechunk().write_csv(
             buffer,
             include_header=False,
             separator=self._dialect.separator,

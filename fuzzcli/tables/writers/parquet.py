@@ -10,7 +10,14 @@ from typing import IO
 import polars as pl
 
 from fuzzcli.tables.blocks import Block, Contents
-from fuzzcli.tables.sink import WHOLE_NUMBER, Added, Sink, decimal_mark, joined_frame, quantity_pattern
+from fuzzcli.tables.writers.sink import (
+    WHOLE_NUMBER,
+    Added,
+    Sink,
+    decimal_mark,
+    joined_frame,
+    quantity_pattern,
+)
 
 
 class _ParquetSink:

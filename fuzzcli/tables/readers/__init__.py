@@ -1,0 +1,1 @@
+"""One reader per kind of table file; `tables.reader` chooses among them."""

@@ -1,0 +1,1 @@
+"""Writing a table's own rows with columns added to them."""
