@@ -111,7 +111,7 @@ def _copies(request: Request, table: Table) -> Iterator[Diagnostic]:
     if request.group is None:
         data = labelled_rows(_relabelled(request, table), request.output, request.program.inputs)
         if copies := count_copies(data):
-            message = f"{copies:,} of {len(data):,} rows repeat another row, so the intervals are too narrow"
+            message = f"{copies:,} of {len(data):,} rows repeat another row"
             advice = "so the intervals are too narrow; remove the copies, or use --group COL"
             yield Diagnostic("repeated-rows", message, help=advice, severity="warning")
 

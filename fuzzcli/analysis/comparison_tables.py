@@ -128,7 +128,7 @@ def _contrast_json(contrast: Contrast) -> Json:
 
 def as_csv(comparison: Comparison) -> str:
     """One line for each contender, with full digits."""
-    from fuzzcli.tables.text_sinks import defused
+    from fuzzcli.tables.writers.text import defused
 
     names, text = shown_metrics(comparison), io.StringIO()
     contrasts = {each.second: each for each in comparison.against_reference()}

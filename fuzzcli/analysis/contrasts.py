@@ -134,10 +134,14 @@ def _of_errors(first: Outcomes, second: Outcomes) -> list[Finding]:
         return []
     one, other = (np.abs(each.predicted - each.truth)[both] for each in (first, second))
     groups = first.take(both).groups
+    # In units of the largest error, squares neither overflow nor vanish.
+    unit = float(max(one.max(), other.max())) or 1.0
+    one, other = one / unit, other / unit
+    sizes = paired_t(one - other, groups)
     squares = paired_t(one**2 - other**2, groups)
     # a² − b² = (a − b)(a + b) turns the gap in mean squares into the gap in their roots.
     roots = float(np.sqrt(np.mean(one**2)) + np.sqrt(np.mean(other**2))) or 1.0
     return [
-        Finding("paired_t", "rmse", squares.size.mapped(lambda gap: gap / roots), squares.p),
-        Finding("paired_t", "mae", *paired_t(one - other, groups)),
+        Finding("paired_t", "rmse", squares.size.mapped(lambda gap: gap / roots * unit), squares.p),
+        Finding("paired_t", "mae", sizes.size.mapped(lambda gap: gap * unit), sizes.p),
     ]

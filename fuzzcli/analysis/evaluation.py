@@ -185,7 +185,8 @@ def _with_classes(evaluation: Evaluation, sums: _Sums, every_row: Outcomes | Non
         if len(target.classes) == 2:
             metrics["auc"] = own["auc"]
     if target.probabilities:
-        metrics["brier"] = sums.errors.mean_square()
+        worst = 1.0 if len(target.classes) == 2 else 2.0
+        metrics["brier"] = sums.errors.mean_square().mapped(lambda score: min(score, worst))
     rankings = dict(zip(target.classes, sums.rankings, strict=True))
     return replace(
         evaluation, metrics=metrics, per_class=per_class, confusion=sums.confusion.counts, rankings=rankings

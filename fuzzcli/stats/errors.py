@@ -79,8 +79,11 @@ class Errors:
             return Figure()
         if not top:
             return Figure(0.0, 0.0, 0.0)
-        factor = math.exp(min(self._margin(above / top - below / bottom), 50.0))
-        return figure(top / bottom, top / bottom / factor, top / bottom * factor)
+        ratio = top / bottom
+        if ratio == math.inf:
+            return Figure()
+        factor = math.exp(min(self._margin(above - ratio * below) / top, 50.0))
+        return figure(ratio, ratio / factor, ratio * factor)
 
     def _unexplained(self) -> Figure:
         mean = self._mean(TRUTH)

@@ -22,7 +22,7 @@ class Figure(NamedTuple):
     def mapped(self, function: Callable[[float], float]) -> "Figure":
         """The figure under a function that only rises or only falls."""
         if self.value is None or self.low is None or self.high is None:
-            return Figure(None if self.value is None else function(self.value))
+            return self if self.value is None else figure(function(self.value))
         low, high = sorted((function(self.low), function(self.high)))
         return figure(function(self.value), low, high)
 
