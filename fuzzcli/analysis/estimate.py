@@ -1,4 +1,4 @@
-"""How well a Recipe does on rows that it did not learn from, and how that changes with the number of rules."""
+"""How well a Recipe does on unseen rows, and how that changes with the number of rules."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

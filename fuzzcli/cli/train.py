@@ -24,12 +24,11 @@ from fuzzcli.model.diagnostics import Diagnostic, error
 from fuzzcli.tables.options import AUTOMATIC, Reading
 from fuzzcli.tables.writing import write_text
 
-_COLUMNS, _CLASSES = "Columns", "Classes"
 _NO_EPOCHS = "this run had no epochs, so the history is empty"
 
 
-def _flag(metavar: str, help: str, *names: str, panel: str | None = None) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False, rich_help_panel=panel)
+def _flag(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
 
 
 @with_reading
@@ -57,51 +56,46 @@ def command(
     history: Annotated[str | None, _flag("CSV", "Write the error and step size of each epoch.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a file even if it was edited.")] = False,
     as_json: JsonOption = False,
-    target: Annotated[
-        str | None, _flag("COL", "The column to predict. Default: the last.", panel=_COLUMNS)
-    ] = None,
+    target: Annotated[str | None, _flag("COL", "The column to predict. Default: the last.")] = None,
     task: Annotated[
         str | None,
         _flag(
             "KIND",
             "classification or regression. Default: words, or a few whole numbers, are classes.",
-            panel=_COLUMNS,
         ),
     ] = None,
     features: Annotated[
-        list[str] | None, _flag("COL,…", "Learn from these columns only.", panel=_COLUMNS)
+        list[str] | None, _flag("COL,…", "Learn from these columns only, even if they look like ids.")
     ] = None,
-    ignore: Annotated[list[str] | None, _flag("COL,…", "Leave these columns out.", panel=_COLUMNS)] = None,
+    ignore: Annotated[list[str] | None, _flag("COL,…", "Leave these columns out.")] = None,
     categorical: Annotated[
-        list[str] | None, _flag("COL,…", "Read these columns' numbers as categories.", panel=_COLUMNS)
+        list[str] | None, _flag("COL,…", "Read these columns' numbers as categories.")
     ] = None,
-    missing: Annotated[
-        list[str] | None, _flag("COL=VALUE,…", "Read this value as an empty cell.", panel=_COLUMNS)
-    ] = None,
+    missing: Annotated[list[str] | None, _flag("COL=VALUE,…", "Read this value as an empty cell.")] = None,
     group: Annotated[
         str | None,
         _flag(
             "COL",
             "Keep rows that share this column's value, such as a patient's, in one fold.",
-            panel=_COLUMNS,
         ),
     ] = None,
-    positive: Annotated[str | None, _flag("CLASS", "The class to detect.", panel=_CLASSES)] = None,
+    positive: Annotated[str | None, _flag("CLASS", "The class to detect.")] = None,
     min_sensitivity: Annotated[
         float | None,
-        _flag(
-            "P", "Set the threshold that finds this share of the positive class, as in 0.95.", panel=_CLASSES
-        ),
+        _flag("P", "Set the threshold that finds this share of the positive class, as in 0.95."),
     ] = None,
-    class_weights: Annotated[
-        list[str] | None, _flag("WEIGHTS", "balanced, or CLASS=WEIGHT,…", panel=_CLASSES)
-    ] = None,
+    class_weights: Annotated[list[str] | None, _flag("WEIGHTS", "balanced, or CLASS=WEIGHT,…")] = None,
     reading: Reading = AUTOMATIC,
     **options: Any,
 ) -> None:
     """Learn rules from a table, write them to a file, and estimate how well they do on new rows.
 
-    Example: fuzz train wdbc
+    An option with names in brackets belongs to those methods only.
+
+    Example:
+        fuzz train wdbc
+        fuzz train pima --missing glucose=0,bmi=0 --positive positive --min-sensitivity 0.9
+        fuzz train wbc --method nefclass --max-rules 4 -o four.fuzz
     """
     flags = {
         "method": method,

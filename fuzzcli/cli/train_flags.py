@@ -36,7 +36,7 @@ def with_method_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 def _parameter(name: str, users: dict[str, Setting]) -> inspect.Parameter:
     """Values stay text, because the chosen method's own limits decide what is allowed."""
-    method, first = next(iter(users.items()))
+    first = next(iter(users.values()))
     switch = first.kind is bool
     spelled = f"{flag(name)}/{flag('no_' + name)}" if switch else flag(name)
     several = any(setting.many for setting in users.values())
@@ -45,7 +45,6 @@ def _parameter(name: str, users: dict[str, Setting]) -> inspect.Parameter:
         metavar=None if switch else _METAVARS[first.kind] + ",…" * several,
         help=_help(users),
         show_default=False,
-        rich_help_panel="Options of several methods" if len(users) > 1 else f"Options of {method}",
     )
     kind: Any = bool if switch else list[str] if several else str
     annotation = Annotated[kind | None, option]
@@ -56,13 +55,12 @@ def _help(users: dict[str, Setting]) -> str:
     methods: dict[str, list[str]] = {}
     for method, setting in users.items():
         methods.setdefault(_describe(setting), []).append(method)
-    if len(users) == 1:
-        return next(iter(methods))
-    return "\n\n".join(f"{', '.join(names)}: {text}" for text, names in methods.items())
+    return " ".join(f"[{', '.join(names)}] {text}" for text, names in methods.items())
 
 
 def _describe(setting: Setting) -> str:
-    default, details = setting.field.default, setting.field.metadata
+    default: Any = setting.field.default
+    details = setting.field.metadata
     parts = [details["help"]]
     if not all(choice in details["help"] for choice in details["choices"]):
         parts.append(f"One of {', '.join(details['choices'])}.")

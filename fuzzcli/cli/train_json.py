@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from fuzzcli.analysis.checking import diagnostic_json
 from fuzzcli.analysis.diff import diff_models
 from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, rule_json
 from fuzzcli.analysis.study import Study
@@ -26,7 +27,7 @@ def study_json(study: Study, path: str, notices: Iterable[Diagnostic]) -> Json:
         "impact": dict(study.fitted.impact),
         "estimate": study.estimate and {"folds": folds, **evaluation_json(study.estimate)},
         "before": study.before and evaluation_json(study.before),
-        "changes": start and [change.as_json() for change in diff_models(start, model)],
+        "changes": start and [change._asdict() for change in diff_models(start, model)],
         "sizes": [
             {
                 "max_rules": limit,
@@ -36,8 +37,5 @@ def study_json(study: Study, path: str, notices: Iterable[Diagnostic]) -> Json:
             }
             for limit, rules, conditions, estimate in study.sizes
         ],
-        "diagnostics": [
-            {"code": each.code, "severity": each.severity, "message": each.message, "help": each.help}
-            for each in notices
-        ],
+        "diagnostics": [diagnostic_json(each) for each in notices],
     }

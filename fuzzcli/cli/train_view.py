@@ -25,6 +25,7 @@ _MOST_CLASSES = 12
 def show_study(study: Study, source: str, path: str) -> None:
     model, start = study.fitted.model, study.recipe.start
     _say(_task(study.data))
+    _say(f"{counted(len(study.data), 'row')}, {counted(len(study.data.inputs), 'input')}")
     size = f"{counted(len(model.rules), 'rule')} with {counted(model.condition_count, 'condition')}"
     method = learner_of(study.recipe).name
     _heading(size, f", {'tuned' if start else 'learned'}{f' by {method}' if method else ''}")
@@ -59,7 +60,6 @@ def _heading(title: str, rest: str = "") -> None:
 
 def _task(data: Dataset) -> str:
     head = f"{data.task.capitalize()} of {data.output.header}"
-    head += f" from {counted(len(data.inputs), 'input')} and {counted(len(data), 'row')}"
     if not (classes := data.output.classes):
         return f"{head}: {data.target.min():g} to {data.target.max():g}"
     if len(classes) > _MOST_CLASSES:

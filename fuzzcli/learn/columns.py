@@ -4,15 +4,17 @@ import re
 
 import numpy as np
 
+from fuzzcli.engine.cells import CellReader
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.model.diagnostics import Diagnostic, Span
-from fuzzcli.model.labels import NUMBER, label_key
+from fuzzcli.model.labels import NUMBER
 from fuzzcli.model.statements import Input
-from fuzzcli.tables.table import EMPTY, UNKNOWN, Column, Table
+from fuzzcli.tables.table import EMPTY, Column, Table
 
 FEW = 12
 """Up to this many distinct numbers may be codes."""
 MOST_CATEGORIES = 250
+AN_ID = "looks like an id"
 LARGEST = 1e100
 """Beyond this, the squares and sums that learners take overflow."""
 
@@ -24,6 +26,7 @@ _DATE = re.compile(
 )
 _ID_WORDS = {"id", "uuid", "guid", "mrn", "identifier", "unnamed"}
 _SERIAL_WORDS = {"no", "nr", "num", "number", "code", "key", "index", "row", "record", "serial", "case"}
+_SERIAL_WORDS |= {"patient", "subject", "participant", "sample", "customer", "account", "phone"}
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob"}
 
 
@@ -76,8 +79,8 @@ def unfit_reason(header: str, column: Column) -> str | None:
     if distinct > max(20, cells / 2) or distinct == cells >= 8 or distinct > MOST_CATEGORIES:
         if np.mean([word.count(" ") for word in sample]) >= 2:
             return "holds free text"
-        return "looks like an id" if distinct > cells / 2 else f"has {distinct:,} different values"
-    return "looks like an id" if distinct > FEW and _ID_WORDS & set(name) else None
+        return AN_ID if distinct > cells / 2 else f"has {distinct:,} different values"
+    return AN_ID if distinct > FEW and _ID_WORDS & set(name) else None
 
 
 def _unfit_numbers(name: list[str], numbers: Floats) -> str | None:
@@ -87,25 +90,18 @@ def _unfit_numbers(name: list[str], numbers: Floats) -> str | None:
         return None
     distinct = len(np.unique(numbers))
     every_row = distinct == len(numbers)
-    counts_rows = every_row and distinct >= 20 and numbers.max() - numbers.min() == distinct - 1
+    counts_rows = (
+        every_row and distinct >= 20 and (np.ptp(numbers) == distinct - 1 or np.diff(numbers).min() > 0)
+    )
     serial = (not name or name[-1] in _SERIAL_WORDS) and distinct > max(FEW, 0.9 * len(numbers))
     named = bool(_ID_WORDS & set(name)) and (distinct > FEW or every_row)
-    return "looks like an id" if counts_rows or serial or named else None
+    return AN_ID if counts_rows or serial or named else None
 
 
 def input_values(declared: Input, column: Column) -> tuple[Floats, Bools]:
     """Each cell as a number or a category's index, NaN where empty; and which cells are neither."""
-    column = without(column, declared.missing_when)
-    if declared.categories:
-        found = column.match(declared.categories)
-        return np.where(found >= 0, found, np.nan), found == UNKNOWN
-    values, bad = column.numbers, np.abs(column.numbers) > LARGEST
-    if column.codes is not None:
-        peaks = {label_key(name): value for name, value in declared.typical_values().items()}
-        named = np.array([*(peaks.get(label_key(word), np.nan) for word in column.words), np.nan])
-        values = np.where(column.codes == EMPTY, values, named[column.codes])
-        bad |= word_cells(column) & np.isnan(values)
-    return values, bad
+    (values,) = CellReader([declared]).columns(Table({declared.header: column}, len(column.numbers)))
+    return values, np.abs(values) > LARGEST
 
 
 def bad_cells(table: Table, header: str, bad: Bools, cause: str, advice: str) -> Diagnostic:

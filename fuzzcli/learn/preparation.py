@@ -1,12 +1,15 @@
 """From a table and a Recipe to a Dataset. Nothing here is fitted, so folds may be taken afterwards."""
 
+import shlex
 from dataclasses import replace
 
 import numpy as np
 
 from fuzzcli.learn.columns import (
+    AN_ID,
     MOST_CATEGORIES,
     bad_cells,
+    distinct_numbers,
     holds_numbers,
     input_values,
     unfit_reason,
@@ -22,7 +25,7 @@ from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Input, Output
-from fuzzcli.tables.table import Table
+from fuzzcli.tables.table import Column, Table
 
 
 def prepare(table: Table, recipe: Recipe) -> Dataset:
@@ -69,8 +72,7 @@ def _left_out(code: str, what: str, advice: str = "") -> Diagnostic:
 
 def _headers(table: Table, names: tuple[str, ...]) -> list[str]:
     """The table's spelling of each name."""
-    for name in names:
-        table.column(name)
+    table.select(names)
     return [str(table.find(name)) for name in names]
 
 
@@ -80,7 +82,7 @@ def _missing_when(recipe: Recipe, header: str) -> tuple[str, ...]:
 
 
 def _target(table: Table, recipe: Recipe) -> tuple[Output, Floats]:
-    _headers(table, tuple(name for name, _ in recipe.missing))
+    table.select([name for name, _ in recipe.missing])
     output = None if recipe.start is None else output_to_tune(recipe.start, table, recipe)
     others = [name for name in table.columns if recipe.group is None or name != table.find(recipe.group)]
     named = output.header if output else recipe.target or (others or list(table.columns))[-1]
@@ -110,20 +112,12 @@ def _declare_inputs(
     for header in candidates:
         missing_when = _missing_when(recipe, header)
         column = without(table.column(header), missing_when)
-        numeric = header not in categorical and holds_numbers(column)
-        wanted = bool(recipe.features) or header in categorical or (numeric and len(candidates) == 1)
+        wanted = recipe.features or header in categorical or (len(candidates) == 1 and holds_numbers(column))
         if not wanted and (reason := unfit_reason(header, column)):
-            advice = "if it repeats for one subject, use it as --group" if reason.endswith(" id") else ""
-            repeats = advice and recipe.group is None and len(column.labels()) < 0.98 * table.rows
-            notices.append(
-                _left_out("unfit-column", f'column "{header}" {reason}', advice if repeats else "")
-            )
-            continue
-        categories = () if numeric else column.labels()
-        if len(categories) > MOST_CATEGORIES:
-            message = f'column "{header}" has {len(categories):,} categories; the limit is {MOST_CATEGORIES}'
-            raise error("too-many-categories", message, path=table.path)
-        inputs.append(Input(header, categories=categories, missing_when=missing_when))
+            notices.append(_unfit(header, column, reason, recipe))
+        else:
+            categories = _categories(header, column, header in categorical, notices)
+            inputs.append(Input(header, categories=categories, missing_when=missing_when))
     if not inputs:
         problem = Diagnostic(
             "no-inputs", "no column is left to learn from", help="choose some with --features"
@@ -132,13 +126,36 @@ def _declare_inputs(
     return tuple(inputs)
 
 
+def _unfit(header: str, column: Column, reason: str, recipe: Recipe) -> Diagnostic:
+    repeats = reason == AN_ID and len(np.unique(cell_bits(column))) < 0.98 * len(column.numbers)
+    advice = f"it repeats; to keep one subject's rows in one fold, add --group {shlex.quote(header)}"
+    return _left_out(
+        "unfit-column", f'column "{header}" {reason}', advice if repeats and not recipe.group else ""
+    )
+
+
+def _categories(header: str, column: Column, asked: bool, notices: list[Diagnostic]) -> tuple[str, ...]:
+    if not asked and holds_numbers(column):
+        return ()
+    categories = column.labels()
+    if len(categories) > MOST_CATEGORIES:
+        message = f'column "{header}" has {len(categories):,} categories; the limit is {MOST_CATEGORIES}'
+        raise error("too-many-categories", message)
+    if not asked and len(distinct_numbers(column)) > 1:
+        message = f'column "{header}" mixes numbers and words, so it is read as categories'
+        advice = (
+            f"if a word stands for an empty cell, add --missing {shlex.quote(f'{header}={categories[-1]}')}"
+        )
+        notices.append(Diagnostic("mixed-column", message, help=advice, severity="warning"))
+    return categories
+
+
 def _inputs_of(start: Model, table: Table, recipe: Recipe) -> tuple[Input, ...]:
     for name in ("features", "ignore", "categorical", "task"):
         if getattr(recipe, name):
             message = f"{flag(name)} does not go with --from, where the file declares the inputs and output"
             raise error("unused-option", message)
-    read = {name for output in start.outputs for name in start.reads(output)}
-    _headers(table, tuple(each.header for each in start.inputs if each.name in read))
+    table.select(start.read_headers)
     return with_missing(start, recipe).inputs
 
 

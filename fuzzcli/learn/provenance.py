@@ -65,11 +65,9 @@ def fingerprint(model: Model, table: Table) -> int:
 
     It ignores the order of rows and columns, and the fingerprints of a table's batches add up to the table's.
     """
-    read = {name for output in model.outputs for name in model.reads(output)}
     targets = [each.header for each in model.visible_outputs if table.find(each.header) is not None]
-    inputs = [each.header for each in model.inputs if each.name in read]
     labelled = np.any([~table.column(header).empty for header in targets], axis=0)
-    return int(row_hashes(table, inputs + targets).sum(where=labelled))
+    return int(row_hashes(table, [*model.read_headers, *targets]).sum(where=labelled))
 
 
 def trained_on(model: Model, fingerprint: int) -> bool:

@@ -30,7 +30,7 @@ def _give_aways(data: Dataset) -> Iterator[Diagnostic]:
     if len(data) < 30 or len(data.inputs) < 2:
         return
     for index, each in enumerate(data.inputs):
-        if _explained_share(data, index) >= 0.98:
+        if _explained_share(data, index) >= (0.93 if data.output.classes else 0.99):
             message = f'column "{each.header}" gives "{data.output.header}" away almost exactly'
             advice = f"if it is not known before the answer is, add --ignore {shlex.quote(each.header)}"
             yield _warning("gives-target-away", message, advice)
@@ -47,10 +47,10 @@ def _explained_share(data: Dataset, index: int) -> float:
     order = shuffled[np.argsort(column[shuffled], kind="stable")]
     if not data.output.classes:
         ranks = np.unique(data.target, return_inverse=True)[1][order]
-        return float(1 - np.mean(np.diff(ranks) ** 2.0) / (2 * ranks.var() or 1)) ** 4
+        return float(1 - np.mean(np.diff(ranks) ** 2.0) / (2 * ranks.var() or 1))
     classes = data.class_indices[order]
     shares = data.class_counts / len(data)
-    needed = np.count_nonzero(shares) - 1
+    needed = int(np.count_nonzero(shares)) - 1
     if data.inputs[index].categories:
         needed = min(len(data.inputs[index].categories), len(data) // 10)
     by_chance = len(data) * (1 - shares @ shares)

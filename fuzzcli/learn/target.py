@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from fuzzcli.learn.columns import FEW, LARGEST, bad_cells, distinct_numbers, holds_numbers, word_cells
+from fuzzcli.learn.columns import FEW, bad_cells, distinct_numbers, holds_numbers, input_values
 from fuzzcli.learn.dataset import Task
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import FuzzError, error, suggest
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Output
-from fuzzcli.tables.table import UNKNOWN, Column, Table
+from fuzzcli.model.statements import Input, Output
+from fuzzcli.tables.table import Column, Table
 
 MOST_CLASSES = 200
 
@@ -58,13 +58,12 @@ def output_to_tune(start: Model, table: Table, recipe: Recipe) -> Output:
 
 def target_values(output: Output, column: Column, table: Table) -> Floats:
     """Each row's number or class index; NaN where it has no label."""
-    if output.classes:
-        found = column.match(output.classes)
-        values, bad = np.where(found >= 0, found, np.nan), found == UNKNOWN
-        cause = f"is not one of the classes {', '.join(output.classes[:FEW])}"
-    else:
-        values, bad = column.numbers, word_cells(column) | (np.abs(column.numbers) > LARGEST)
-        cause = "is not a number"
+    values, bad = input_values(Input(output.name, categories=output.classes), column)
+    cause = (
+        f"is not one of the classes {', '.join(output.classes[:FEW])}"
+        if output.classes
+        else "is not a number"
+    )
     if bad.any():
         advice = f'correct it, or leave such rows out with --missing "{output.header}={{cell}}"'
         raise FuzzError(bad_cells(table, output.header, bad, cause, advice), path=table.path)

@@ -1,4 +1,4 @@
-"""NEFCLASS (Nauck and Kruse 1997): unweighted rules over shared triangles, with classes that sum their rules."""
+"""NEFCLASS (Nauck and Kruse 1997): unweighted rules over shared triangles, summed by class."""
 
 from fuzzcli.learn.method import Method
 from fuzzcli.learn.nefclass.learner import fit, refit

@@ -56,7 +56,7 @@ def fit(whole: Dataset, options: NefclassOptions, progress: Progress) -> Fitted:
 
 
 def _grids(grid: Grid, prune: bool, max_conditions: int | None) -> list[Grid]:
-    """Over many inputs nearly every row proposes a rule of its own, so inputs are pruned before rules are made."""
+    """Over many inputs every row proposes a rule of its own, so inputs are pruned before rules are made."""
     if not prune and max_conditions is None:
         return [grid]
     order = by_worth(grid.choices, grid.data, INPUT_COUNTS[-1] if prune else max_conditions or 1)
@@ -127,7 +127,7 @@ def refit(start: Model, whole: Dataset, options: NefclassOptions, progress: Prog
 
 def _with_added_rules(model: Model, data: Dataset, options: NefclassOptions) -> Model:
     conditions = [link.rule.condition for link in model.links(data.output_in(model))]
-    waiting = ~degrees_of(conditions, model, data).any(axis=0)
+    waiting = degrees_of(conditions, model, data).sum(axis=0) == 0
     inputs = [each for each in model.inputs if each.labels and data.table.find(each.header) is not None]
     if not (inputs and waiting.any()):
         return model

@@ -23,7 +23,7 @@ class NefclassOptions(MethodOptions):
     prune: bool | None = option(None, "Drop inputs, rules, conditions and terms; on unless --from is given.")
     price: float | None = option(
         None,
-        "The error, as a share of the rows, that a condition must save to survive pruning; by default 0.08/√rows.",
+        "The share of rows that a condition must put right to survive pruning; by default 0.08/√rows.",
         least=0,
         most=1,
     )

@@ -50,12 +50,14 @@ def by_worth(choices: Sequence[Ints], data: Dataset, most: int) -> list[int]:
 
     def updated(index: int) -> Floats:
         odds: Floats = belief * evidence[index][:, choices[index]]
-        return odds / odds.sum(axis=0)
+        odds /= odds.sum(axis=0)
+        return odds
 
     def likelihood(index: int) -> float:
         return float(np.sum(np.log(updated(index)[classes, rows] + 0.01) * data.weights))
 
-    waiting, chosen = sorted(range(len(choices)), key=likelihood, reverse=True)[: 4 * most], []
+    waiting = sorted(range(len(choices)), key=likelihood, reverse=True)[: 4 * most]
+    chosen: list[int] = []
     while waiting and len(chosen) < most:
         chosen.append(max(waiting, key=likelihood))
         waiting.remove(chosen[-1])

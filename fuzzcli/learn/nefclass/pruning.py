@@ -76,7 +76,7 @@ class _Pruner:
         self._first = {draft.position: draft.tests for draft in self.drafts}
 
     def settle(self) -> None:
-        """Take steps until none pays. Rules go last, because a rule with fewer conditions may yet be of use."""
+        """Take steps until none pays. Rules go last, because a shortened rule may yet be of use."""
         while self._drop_inputs_and_terms() | self._drop_conditions() or self._drop_rules():
             pass
 

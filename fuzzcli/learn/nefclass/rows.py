@@ -1,4 +1,4 @@
-"""The rows that NEFCLASS learns from, the engine's degrees on them, and the error that every step is judged by."""
+"""The rows that NEFCLASS learns from, their degrees, and the error that every step is judged by."""
 
 from collections.abc import Sequence
 from dataclasses import replace
