@@ -1,5 +1,6 @@
 """The `fuzz` command: finds the subcommand, and turns errors into messages and exit codes."""
 
+import gc
 import inspect
 import io
 import os
@@ -120,6 +121,8 @@ def _refuse(refusal: FuzzError) -> int:
 
 
 def main() -> None:
+    # Imports and parsing make many objects and no garbage, so frequent collections would only cost time.
+    gc.set_threshold(200_000)
     # The matrices here are small, and a BLAS thread that waits for work burns a core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for name in ("SIGTERM", "SIGHUP"):
@@ -133,4 +136,5 @@ def main() -> None:
     if code in (BAD_INPUT, CLOSED_PIPE):
         # Python would try once more, and noisily, to write what could not be written.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()  # Spares a last collection of everything.
     sys.exit(code)
