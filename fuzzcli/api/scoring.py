@@ -1,16 +1,15 @@
 """Scoring a table file of any length."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import count
 
 import numpy as np
 
 from fuzzcli.engine.inference import Answer, Status
 from fuzzcli.engine.program import Program
-from fuzzcli.model.labels import label_key
+from fuzzcli.formats.columns import added_names as added_names
 from fuzzcli.model.statements import Output
 from fuzzcli.tables.parallel import map_in_order
 from fuzzcli.tables.reader import Batch, TableFile
@@ -37,22 +36,6 @@ class Tally:
         for text, rows in self.statuses[output].items():
             counts[text.partition(":")[0]] += rows
         return {status.word: counts[status.word] for status in reversed(Status) if counts[status.word]}
-
-
-def added_names(outputs: Sequence[Output], taken: Collection[str] = ()) -> list[str]:
-    """The names of the added columns. Where one is taken, all of that output's end in `_2`, or `_3`, …"""
-    keys = {label_key(name) for name in taken}
-    names: list[str] = []
-    for output in outputs:
-        classes = (
-            f"class_{each}" if label_key(each) in ("predicted", "status") else each for each in output.classes
-        )
-        plain = [f"{output.name}_{part}" for part in ("predicted", *classes, "status")]
-        choices = ([name + (f"_{number}" if number > 1 else "") for name in plain] for number in count(1))
-        free = next(choice for choice in choices if keys.isdisjoint(map(label_key, choice)))
-        names += free
-        keys.update(map(label_key, free))
-    return names
 
 
 def score_rows(

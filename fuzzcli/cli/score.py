@@ -62,9 +62,10 @@ def command(
 
     Example: fuzz score epilepsy epilepsy -o scored.csv --strict
     """
-    from fuzzcli.api.scoring import added_names, score_rows
+    from fuzzcli.api.scoring import score_rows
     from fuzzcli.api.sources import load_model, locate
     from fuzzcli.engine.program import Program
+    from fuzzcli.formats.columns import added_names
     from fuzzcli.tables.reader import open_table
     from fuzzcli.tables.writing import refuse_overwriting
 

@@ -92,7 +92,7 @@ def _convert(values: Any) -> Column:
         return column_of_codes(*values.factorize())
     if (array := np.asarray(values)).ndim != 1:
         raise _shape_error(f"a column has shape {array.shape}")
-    if isinstance(values, np.ma.MaskedArray):
+    if _is(values, "numpy.ma", "MaskedArray"):
         return column_of_values(values.tolist())
     return column_of_array(array)
 

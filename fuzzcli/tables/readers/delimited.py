@@ -10,6 +10,7 @@ from fuzzcli.model.labels import label_key
 from fuzzcli.tables.blocks import Block, Contents, Dialect
 from fuzzcli.tables.cells import Decimal
 from fuzzcli.tables.decoding import Decoder
+from fuzzcli.tables.names import MAX_COLUMNS
 from fuzzcli.tables.options import Reading
 from fuzzcli.tables.readers.dialect import find_decimal, find_separator, sample_rows
 from fuzzcli.tables.readers.header import find_header
@@ -69,9 +70,8 @@ def _whole_lines(pieces: Iterable[str], path: str) -> Iterator[str]:
         # A CR at the very end may be half of a CRLF.
         end = piece.rfind("\n") + 1 or piece.rfind("\r", 0, -1) + 1
         if len(rest) + (0 if end else len(piece)) > MAX_ROW_CHARACTERS:
-            raise error(
-                "row-too-long", f"a row may hold at most {MAX_ROW_CHARACTERS:,} characters", path=path
-            )
+            message = f"a row is longer than the limit of {MAX_ROW_CHARACTERS:,} characters"
+            raise error("row-too-long", message, f"the limit on columns is {MAX_COLUMNS:,}", path=path)
         if end:
             lines, rest = rest + piece[:end], piece[end:]
             yield lines

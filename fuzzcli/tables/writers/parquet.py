@@ -1,5 +1,6 @@
 """Writing rows as Parquet."""
 
+import errno
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -60,4 +61,4 @@ def parquet_sink(file: IO[bytes], contents: Contents, names: Sequence[str]) -> I
             sink.finish(file)
         except pl.exceptions.ComputeError as failure:
             # This is how Polars reports a full disk.
-            raise OSError(str(failure).partition("\n")[0]) from None
+            raise OSError(errno.EIO, str(failure).partition("\n")[0].rpartition(": ")[2]) from None
