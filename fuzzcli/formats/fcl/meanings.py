@@ -60,7 +60,9 @@ def _first_twins(output: DraftVariable) -> dict[str, str]:
     first: dict[Linear, str] = {}
     values = ((name, value) for name, (value, _) in output.terms.items() if isinstance(value, Linear))
     twins = {name: twin for name, value in values if (twin := first.setdefault(value, name)) != name}
-    output.comments += (f"{name} has the same value as {twin}, which stands for both." for name, twin in twins.items())
+    output.comments += (
+        f"{name} has the same value as {twin}, which stands for both." for name, twin in twins.items()
+    )
     return twins
 
 

@@ -1,5 +1,6 @@
 """`.fis` → Model, with the meanings of the program that the file shows signs of."""
 
+import math
 import re
 from dataclasses import dataclass, field
 
@@ -25,6 +26,9 @@ _FUZZYLITE_SIGNS = re.compile(
     re.M,
 )
 _OCTAVE_SIGNS = re.compile(r"Octave|Method[ \t]*=[ \t]*'[a-z]+_(?:product|sum|difference)'")
+_PI = re.compile(
+    r"(?<![\w.])(?:(?P<times>[0-9]{1,9}(?:\.[0-9]{1,17})?)\*)?pi(?:/(?P<over>[1-9][0-9]{0,9}))?(?![\w.])"
+)
 _HEDGED = re.compile(r"[0-9]\.0?[1-9]")
 
 
@@ -111,6 +115,15 @@ def _unquoted(value: Token) -> Token:
     return Token(text.strip(), value.span)
 
 
+def _numbers(value: Token) -> Tokens:
+    """MATLAB evaluates what stands in brackets, and people use that for `pi`, `2*pi` and `pi/4`."""
+
+    def evaluated(found: re.Match[str]) -> str:
+        return repr(float(found["times"] or 1) * math.pi / float(found["over"] or 1))
+
+    return Tokens(_PI.sub(evaluated, value.text), value.span)
+
+
 def _count(entries: dict[str, Token], things: str) -> float | None:
     stated = entries.get(f"num{things}")
     return Tokens(*stated).number() if stated else None
@@ -172,7 +185,7 @@ def _properties(variable: DraftVariable, values: dict[str, Token]) -> None:
     if "default" in values:
         variable.set_default(Tokens(*values["default"]).number(finite=False))
     if "range" in values:
-        tokens = Tokens(*values["range"])
+        tokens = _numbers(values["range"])
         tokens.expect("[")
         low = tokens.number(finite=False)
         tokens.accept(",", ";")
@@ -192,7 +205,7 @@ def _term(variable: DraftVariable, value: Token, inputs: list[str], tool: Tool) 
             found[group], Span(value.span.line, value.span.column + found.start(group), len(found[group]))
         )
 
-    kind, tokens = part("kind"), Tokens(*part("numbers"))
+    kind, tokens = part("kind"), _numbers(part("numbers"))
     meaning = fuzzylite.read_term(kind, tokens, inputs, FIS, with_height=tool is FUZZYLITE)
     tokens.expect("")
     if tool is OCTAVE and isinstance(meaning, Shape) and meaning.name == "sigmoid_distance":

@@ -1,0 +1,166 @@
+"""How well other people's model files are read and written.
+
+    python benchmarks/foreign.py FOLDER
+
+FOLDER holds `.fis`, `.fcl` and `.fll` files at any depth. Beside an `.fll`, an `.fld` of the same name holds
+inputs and expected outputs; beside an `.fcl`, a `.txt` holds the values of jFuzzyLogic's tests.
+"""
+
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from fuzzcli.api.sources import load_model
+from fuzzcli.engine.program import infer
+from fuzzcli.formats.registry import read_model, write_model
+from fuzzcli.formats.tools import FUZZYLITE
+from fuzzcli.model.arrays import Floats
+from fuzzcli.model.diagnostics import FuzzError
+from fuzzcli.model.model import Model
+from fuzzcli.tables.table import Column, Table
+
+TOLERANCE = 1e-6
+ROWS = 50
+MATLAB_TIPS = {(2, 1): 7.0169, (4, 5): 14.4585, (7, 8): 20.3414}
+
+
+def answers(model: Model, rows: Floats) -> Floats:
+    """Row by output, for rows that hold the inputs in order."""
+    table = Table(
+        {each.header: Column(rows[:, at].copy()) for at, each in enumerate(model.inputs)}, len(rows)
+    )
+    return np.array([answer.values for answer in infer(model, table).answers.values()]).T
+
+
+def gap(ours: Floats, theirs: Floats) -> float:
+    """The largest difference. Only no answer agrees with no answer."""
+    neither = np.isnan(ours) & np.isnan(theirs)
+    return float(np.nan_to_num(np.abs(ours - theirs), nan=np.inf, posinf=np.inf)[~neither].max(initial=0))
+
+
+def random_rows(model: Model) -> Floats:
+    ends = [
+        each.range or (min(knots := [x for term in each.terms for x in term.shape.knots] or [0]), max(knots))
+        for each in model.inputs
+    ]
+    return np.random.default_rng(0).uniform(*np.array(ends).reshape(-1, 2).T, (ROWS, len(ends)))
+
+
+def open_all(folder: Path) -> dict[Path, Model]:
+    models, counts = {}, Counter[str]()
+    for path in sorted(each for each in folder.rglob("*") if each.suffix in (".fis", ".fcl", ".fll")):
+        counts[path.suffix] += 1
+        try:
+            model = load_model(path)
+        except FuzzError as refusal:
+            print(f"  refused {refusal.diagnostics[0].render(str(path.relative_to(folder))).splitlines()[0]}")
+            continue
+        rows, converted = random_rows(model), read_model(write_model(model, "fuzz").text, "converted.fuzz")
+        if gap(answers(model, rows), answers(converted, rows)) == 0:
+            models[path] = model
+    for suffix, count in counts.items():
+        same = sum(path.suffix == suffix for path in models)
+        print(f"{suffix}: {same} of {count} open and give the same answers as .fuzz")
+    return models
+
+
+def check_fld(folder: Path, models: dict[Path, Model]) -> None:
+    tables, matching = sorted(folder.rglob("*.fld")), 0
+    for path in tables:
+        if model := models.get(path.with_suffix(".fll")):
+            rows, expected = np.hsplit(np.loadtxt(path, skiprows=1), [len(model.inputs)])
+            matching += (worst := gap(answers(model, rows), expected)) <= TOLERANCE
+            if worst > TOLERANCE:
+                wrong = sum(
+                    gap(*pair) > TOLERANCE for pair in zip(answers(model, rows), expected, strict=True)
+                )
+                print(
+                    f"  {path.relative_to(folder)}: {wrong} of {len(rows)} rows differ, by up to {worst:.2g}"
+                )
+    print(f".fld: {matching} of {len(tables)} tables match to {TOLERANCE:g}")
+
+
+def check_jfuzzylogic(models: dict[Path, Model]) -> None:
+    """A table with a header holds hundredths, rounded; one without holds the numbers themselves."""
+    for path, model in models.items():
+        if path.suffix == ".fcl" and (values := path.with_suffix(".txt")).exists():
+            rounded = values.read_text()[:1].isalpha()
+            table = np.loadtxt(values, skiprows=int(rounded)) / (100 if rounded else 1)
+            rows, expected = np.hsplit(table, [len(model.inputs)])
+            worst = gap(answers(model, rows), expected)
+            verdict = "matches" if worst <= (0.005 if rounded else 0) + 1e-9 else "DIFFERS"
+            print(f"jFuzzyLogic {values.name}: {verdict} on {len(rows)} rows (largest gap {worst:.2g})")
+
+
+def check_matlab(models: dict[Path, Model]) -> None:
+    for path, model in models.items():
+        if path.parts[-2:] == ("matlab", "tipper.fis"):
+            tips = answers(model, np.array(list(MATLAB_TIPS), dtype=float))[:, 0].round(4).tolist()
+            print(f"MATLAB's tipper: {tips}, and MATLAB gives {list(MATLAB_TIPS.values())}")
+
+
+def in_fuzzylite(text: str, suffix: str, rows: Floats) -> Floats:
+    with tempfile.TemporaryDirectory() as folder:
+        model, data, scored = (Path(folder, name) for name in (f"model.{suffix}", "rows.fld", "scored.fld"))
+        model.write_text(text)
+        np.savetxt(data, rows)
+        flags: Sequence[str | Path] = ("-i", model, "-if", suffix, "-o", scored, "-of", "fld", "-d", data)
+        subprocess.run(
+            ["fuzzylite", *flags, "-decimals", "12", "-dheader", "false", "-dinputs", "false"],
+            check=True,
+            capture_output=True,
+        )
+        return np.loadtxt(scored, ndmin=2)
+
+
+def on_fuzzylites_terms(model: Model, suffix: str) -> Model:
+    """With its cutoff and grid; a `.fis` cannot tell it the number of samples."""
+    outputs = []
+    for output in model.outputs:
+        options = replace(output.options, cutoff=FUZZYLITE.habits.cutoff)
+        if samples := model.options(output).samples:
+            options = replace(
+                options, grid="midpoints", samples=samples if suffix == "fll" else FUZZYLITE.habits.samples
+            )
+        outputs.append(replace(output, options=options, default=None if suffix == "fis" else output.default))
+    return replace(model, outputs=tuple(outputs))
+
+
+def check_writer(models: dict[Path, Model], suffix: str) -> Iterator[str]:
+    for path, original in models.items():
+        if not original.inputs or not original.rules:
+            continue
+        model = on_fuzzylites_terms(original, suffix)
+        try:
+            text, warnings = write_model(model, suffix)
+        except FuzzError:
+            yield "refused"
+            continue
+        rows = random_rows(model)
+        worst = gap(answers(model, rows), in_fuzzylite(text, suffix, rows))
+        warned = any("fuzzylite differs" in each.message for each in warnings)
+        if worst > TOLERANCE and not warned:
+            print(f"  {path.name} as .{suffix}: off by {worst:.2g}")
+        yield "give our numbers" if worst <= TOLERANCE else "differ, as export warns" if warned else "differ"
+
+
+def main(folder: Path) -> None:
+    models = open_all(folder)
+    check_fld(folder, models)
+    check_jfuzzylogic(models)
+    check_matlab(models)
+    for suffix in ("fll", "fis"):
+        outcomes = Counter(check_writer(models, suffix))
+        print(
+            f"Written as .{suffix}, in fuzzylite: {', '.join(f'{n} {word}' for word, n in outcomes.most_common())}"
+        )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

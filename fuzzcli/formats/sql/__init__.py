@@ -1,0 +1,1 @@
+"""A Model as one SELECT."""
