@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -26,16 +25,14 @@ def cross_validate(
     folds: Ints,
     *,
     groups: Ints | None = None,
-    most: int | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
     """Fit without each fold in turn, and pool the answers for the rows that were left out.
 
-    `fit` sees only its training rows, so whatever it fits is fitted inside the fold. With `most`, only
-    that many folds are run.
+    `fit` sees only its training rows, so whatever it fits is fitted inside the fold.
     """
     truth, parts, targets = read_truth(table, output), [], []
-    all_splits = list(islice(splits(folds), most))
+    all_splits = list(splits(folds))
     for done, (train, test) in enumerate(all_splits, start=1):
         outcomes, target = held_out(fit(table.take(train)), table.take(test), output, truth[test])
         parts.append(replace(outcomes, groups=None if groups is None else groups[test]))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fuzzcli.engine.cells import CellReader
 from fuzzcli.engine.inference import Answer, Status
-from fuzzcli.learn.columns import bad_cells, input_values
+from fuzzcli.learn.columns import bad_cells
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.provenance import cell_bits
+from fuzzcli.learn.preparation import read_groups
 from fuzzcli.learn.target import find_class
 from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.model.diagnostics import FuzzError, error, suggest
@@ -134,23 +135,14 @@ def read_truth(table: Table, output: Output, header: str | None = None) -> Float
     return truth
 
 
-def read_groups(table: Table, header: str) -> Ints:
-    """A number for each row's group, which is the same in every batch of a file."""
-    column = table.column(header)
-    if column.empty.any():
-        problem = bad_cells(table, header, column.empty, "names no group", "every row needs a group")
-        raise FuzzError(problem, path=table.path)
-    return cell_bits(column).astype(np.intp)
-
-
 def labelled_rows(
-    table: Table, output: Output, inputs: tuple[Input, ...] = (), group: str | None = None
+    table: Table, output: Output, inputs: tuple[Input, ...], group: str | None = None
 ) -> Dataset:
-    """The rows that have a label, as a learner would get them; a cell that cannot be read is empty."""
+    """The rows that have a label, with these inputs' cells as the engine reads them."""
     truth = read_truth(table, output)
     rows = np.flatnonzero(~np.isnan(truth))
     table = table.take(rows)
-    cells = [input_values(each, table.column(each.header))[0] for each in inputs]
+    cells = CellReader(inputs).columns(table)
     values = np.array(cells).reshape(len(inputs), len(rows)).T
     groups = None if group is None else np.unique(read_groups(table, group), return_inverse=True)[1]
     return Dataset(inputs, values, output, truth[rows], np.ones(len(rows)), table, groups)

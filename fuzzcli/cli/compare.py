@@ -14,7 +14,7 @@ from fuzzcli.model.diagnostics import Diagnostic, error, suggest
 from fuzzcli.tables.options import AUTOMATIC, Reading
 
 if TYPE_CHECKING:
-    from fuzzcli.analysis.comparison import Comparison
+    from fuzzcli.analysis.compare.comparison import Comparison
 
 _FORMATS = {"json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
 _METHODS = (
@@ -79,8 +79,8 @@ def command(
 
     Example: fuzz compare wdbc --method compact,nefclass,logistic --repeats 2
     """
-    from fuzzcli.analysis.experiment import read_experiment, read_experiment_file
-    from fuzzcli.analysis.experiment_run import set_up
+    from fuzzcli.analysis.compare.experiment import read_experiment, read_experiment_file
+    from fuzzcli.analysis.compare.setup import set_up
     from fuzzcli.api.sources import load_model, load_table, locate
     from fuzzcli.tables.writing import refuse_overwriting
 
@@ -125,7 +125,7 @@ def _over(file: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def _formats(style: str | None, output: str | None) -> tuple[str, str]:
-    """What is printed and what is written. With a file, --format is about the file."""
+    """What is printed and what is written. A known suffix settles the latter."""
     style = {"md": "markdown", "tex": "latex"}.get(str(style).lower(), style and style.lower())
     if style not in (None, "terminal", *_FORMATS):
         raise error(
@@ -169,7 +169,7 @@ def _deliver(
 
 
 def _rendered(comparison: "Comparison", notices: list[Diagnostic], style: str) -> str:
-    from fuzzcli.analysis import comparison_tables as tables
+    from fuzzcli.analysis.compare import tables
     from fuzzcli.analysis.evaluation_json import notices_json
 
     if style == "json":

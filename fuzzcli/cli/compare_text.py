@@ -2,9 +2,9 @@
 
 from rich.table import Table
 
-from fuzzcli.analysis.comparison import Comparison
-from fuzzcli.analysis.comparison_tables import caption, remarks, shown_metrics, size_texts, verdicts
-from fuzzcli.analysis.contrasts import Contrast, p_text
+from fuzzcli.analysis.compare.comparison import Comparison
+from fuzzcli.analysis.compare.contrasts import Contrast, p_text
+from fuzzcli.analysis.compare.tables import caption, remarks, shown_metrics, size_texts, verdicts
 from fuzzcli.analysis.metric_names import METRICS
 from fuzzcli.cli.console import out
 from fuzzcli.cli.figures import numbers_grid, stacked, stacked_figure

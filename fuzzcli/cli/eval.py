@@ -21,8 +21,8 @@ from fuzzcli.model.diagnostics import error
 from fuzzcli.tables.options import AUTOMATIC, Reading
 
 if TYPE_CHECKING:
-    from fuzzcli.analysis.assessment import Assessment, Request
-    from fuzzcli.analysis.gates import Gate
+    from fuzzcli.analysis.assess.assessment import Assessment, Request
+    from fuzzcli.analysis.assess.gates import Gate
     from fuzzcli.tables.reader import TableFile
     from fuzzcli.tables.table import Table
 
@@ -80,8 +80,8 @@ def command(
 
     Example: fuzz eval epilepsy epilepsy --rules --require 'sensitivity>=0.7'
     """
-    from fuzzcli.analysis.assessment import Request
-    from fuzzcli.analysis.gates import Gate
+    from fuzzcli.analysis.assess.assessment import Request
+    from fuzzcli.analysis.assess.gates import Gate
     from fuzzcli.analysis.outcomes import Target, output_for, pick_output
     from fuzzcli.api.sources import load_model
     from fuzzcli.engine.program import Program
@@ -97,7 +97,7 @@ def command(
     assessment = _assess(request, data, reading)
     passed = [gate.passes(assessment.evaluation) for gate in gates]
     if as_json:
-        from fuzzcli.analysis.assessment_json import assessment_json
+        from fuzzcli.analysis.assess.assessment_json import assessment_json
 
         print_json(assessment_json(assessment, gates, cutoffs, curves))
     else:
@@ -120,7 +120,7 @@ def _numbers(listed: str | None) -> list[float]:
 
 
 def _assess(request: "Request", data: str, reading: Reading) -> "Assessment":
-    from fuzzcli.analysis.assessment import assess
+    from fuzzcli.analysis.assess.assessment import assess
     from fuzzcli.api.sources import locate
     from fuzzcli.tables.reader import open_table
 

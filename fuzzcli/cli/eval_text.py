@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from fuzzcli.analysis.assessment import Assessment
+from fuzzcli.analysis.assess.assessment import Assessment
+from fuzzcli.analysis.assess.gates import Gate
 from fuzzcli.analysis.coverage import RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.gates import Gate
 from fuzzcli.analysis.metric_names import METRICS, figure_text, value_text
 from fuzzcli.analysis.sentences import counted
 from fuzzcli.cli.console import out

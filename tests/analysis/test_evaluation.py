@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from fuzzcli.analysis.assessment import Assessment
-from fuzzcli.analysis.assessment_json import assessment_json
-from fuzzcli.analysis.contrasts import Contrast, on_one_test_set
+from fuzzcli.analysis.assess.assessment import Assessment
+from fuzzcli.analysis.assess.assessment_json import assessment_json
+from fuzzcli.analysis.compare.contrasts import Contrast, on_one_test_set
 from fuzzcli.analysis.evaluation import summarise
 from fuzzcli.analysis.metric_names import METRICS, figure_text
 from fuzzcli.analysis.outcomes import Outcomes, Target

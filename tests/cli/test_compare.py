@@ -104,7 +104,7 @@ def test_a_method_gets_the_estimate_that_train_gives(fuzz, table):
         "nefclass"
     ]
     trained = fuzz("train", "d.csv", "--method", "nefclass", "--max-rules", "3", "--json").json
-    assert found["metrics"]["accuracy"] == approx(trained["cross_validation"]["metrics"]["accuracy"])
+    assert found["metrics"]["accuracy"] == approx(trained["estimate"]["metrics"]["accuracy"])
     assert 1 <= found["rules"] <= 3 and found["conditions"] >= found["rules"]
 
 

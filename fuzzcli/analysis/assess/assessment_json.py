@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fuzzcli.analysis.assessment import Assessment
+from fuzzcli.analysis.assess.assessment import Assessment
+from fuzzcli.analysis.assess.gates import Gate
 from fuzzcli.analysis.evaluation import Evaluation
 from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, notices_json, rule_json
-from fuzzcli.analysis.gates import Gate
 from fuzzcli.stats import curves
 from fuzzcli.stats.ranking import Ranking
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzcli.analysis.comparison import Comparison, contrast, run_contenders
-from fuzzcli.analysis.contenders import Contender, Fixed, Learned, Standard
-from fuzzcli.analysis.contrasts import CLASS_METRICS, NUMBER_METRICS
+from fuzzcli.analysis.compare.comparison import Comparison, contrast, run_contenders
+from fuzzcli.analysis.compare.contenders import Contender, Fixed, Learned, Standard
+from fuzzcli.analysis.compare.contrasts import CLASS_METRICS, NUMBER_METRICS
+from fuzzcli.analysis.compare.experiment import Experiment
+from fuzzcli.analysis.compare.plan import Plan, file_plan, folds_plan, hold_out_plan, whole_plan
 from fuzzcli.analysis.estimate import FOLDS
-from fuzzcli.analysis.experiment import Experiment
 from fuzzcli.analysis.outcomes import Target, find_output, labelled_rows, output_for, require_labels
-from fuzzcli.analysis.validation_plan import Plan, file_plan, folds_plan, hold_out_plan, whole_plan
-from fuzzcli.engine.program import Program
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Progress, silent
 from fuzzcli.learn.preparation import prepare
@@ -89,7 +88,7 @@ def _rows(experiment: Experiment, table: Table, files: list[Model], learns: bool
     if learns:
         task = recipe.task or ("classification" if output.classes else "regression")
         return prepare(table, replace(recipe, target=output.header, task=task))
-    inputs = tuple(each for each in Program(files[0]).inputs if table.find(each.header) is not None)
+    inputs = tuple(each for each in files[0].read_inputs if table.find(each.header) is not None)
     data = labelled_rows(table, output, inputs, recipe.group)
     require_labels(len(data), output.header, table.path)
     return data
@@ -140,7 +139,7 @@ def _target(experiment: Experiment, data: Dataset, files: list[Model]) -> Target
 
 
 def _has_seen(model: Model, table: Table) -> bool:
-    readable = all(table.find(header) is not None for header in Program(model).headers)
+    readable = all(table.find(header) is not None for header in model.read_headers)
     return readable and trained_on(model, fingerprint(model, table))
 
 
@@ -150,7 +149,7 @@ def _plan(experiment: Experiment, data: Dataset, table: Table, learns: bool) -> 
         return file_plan(data, experiment.folds, np.isin(table.lines, data.table.lines))
     if experiment.holdout is not None:
         return hold_out_plan(data, experiment.holdout, experiment.repeats, experiment.seed)
-    if not learns and experiment.cv is None:
+    if not learns and experiment.cv is None and experiment.repeats == 1:
         return whole_plan(data)
     return folds_plan(data, experiment.cv or FOLDS, experiment.repeats, experiment.seed)
 

@@ -1,17 +1,17 @@
 """Several contenders on identical splits: their figures, and whether they differ."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, islice
 
 import numpy as np
 
-from fuzzcli.analysis.contenders import Contender, Trial, attempt
-from fuzzcli.analysis.contrasts import Contrast, Finding, across_splits, on_one_test_set
+from fuzzcli.analysis.compare.contenders import Contender, Trial, attempt
+from fuzzcli.analysis.compare.contrasts import Contrast, Finding, across_splits, on_one_test_set
+from fuzzcli.analysis.compare.plan import Plan
 from fuzzcli.analysis.evaluation import summarise
 from fuzzcli.analysis.metric_names import METRICS
 from fuzzcli.analysis.outcomes import Outcomes, Target
-from fuzzcli.analysis.validation_plan import Plan
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Progress, silent
 from fuzzcli.model.arrays import Floats
@@ -65,13 +65,11 @@ def run_contenders(
     from joblib import Parallel, delayed
 
     tasks = [delayed(attempt)(each, data, split) for each in contenders.values() for split in plan.splits]
-
-    def trials() -> Iterator[Trial | str]:
-        for done, trial in enumerate(Parallel(n_jobs=jobs, return_as="generator")(tasks), start=1):
-            progress(done / len(tasks))
-            yield trial
-
-    finished = iter(list(trials()))
+    attempts = []
+    for each in Parallel(n_jobs=jobs, return_as="generator")(tasks):
+        attempts.append(each)
+        progress(len(attempts) / len(tasks))
+    finished = iter(attempts)
     return [
         _result(name, list(islice(finished, len(plan.splits))), data, target, plan) for name in contenders
     ]

@@ -6,8 +6,8 @@ import math
 import re
 from collections.abc import Callable
 
-from fuzzcli.analysis.comparison import Comparison, Result
-from fuzzcli.analysis.contrasts import TEST_NAMES, Contrast
+from fuzzcli.analysis.compare.comparison import Comparison, Result
+from fuzzcli.analysis.compare.contrasts import TEST_NAMES, Contrast
 from fuzzcli.analysis.evaluation_json import Json, figures_json
 from fuzzcli.analysis.metric_names import METRICS, UNDEFINED, figure_text
 from fuzzcli.analysis.sentences import counted

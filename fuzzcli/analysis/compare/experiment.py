@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fuzzcli.analysis.contenders import Contender, Fixed, Learned, Standard
+from fuzzcli.analysis.compare.contenders import Contender, Fixed, Learned, Standard
 from fuzzcli.learn.baselines import BASELINES
 from fuzzcli.learn.method import METHOD_NAMES
 from fuzzcli.learn.recipe import Recipe, read_config, read_recipe

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzcli.analysis.assess.subgroups import Subgroups, split_cuts
 from fuzzcli.analysis.coverage import CoverageCounter, RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation, Tally
-from fuzzcli.analysis.outcomes import Outcomes, Target, labelled_rows, read_groups, read_truth, require_labels
-from fuzzcli.analysis.subgroups import Subgroups, split_cuts
+from fuzzcli.analysis.outcomes import Outcomes, Target, labelled_rows, read_truth, require_labels
 from fuzzcli.engine.program import Program
+from fuzzcli.learn.preparation import read_groups
 from fuzzcli.learn.provenance import fingerprint, trained_on
 from fuzzcli.learn.screening import count_copies
 from fuzzcli.model.arrays import Floats
@@ -39,7 +40,7 @@ class Request:
     def headers(self) -> list[str]:
         """The columns to read."""
         asked = (self.labels, self.group, *(split_cuts(by)[0] for by in self.by))
-        return list(dict.fromkeys((*self.program.headers, *filter(None, asked))))
+        return list(dict.fromkeys((*self.program.model.read_headers, *filter(None, asked))))
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def _relabelled(request: Request, table: Table) -> Table:
 
 def _copies(request: Request, table: Table) -> Iterator[Diagnostic]:
     if request.group is None:
-        data = labelled_rows(_relabelled(request, table), request.output, request.program.inputs)
+        data = labelled_rows(_relabelled(request, table), request.output, request.program.model.read_inputs)
         if copies := count_copies(data):
             message = f"{copies:,} of {len(data):,} rows repeat another row"
             advice = "so the intervals are too narrow; remove the copies, or use --group COL"

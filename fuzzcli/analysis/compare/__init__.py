@@ -1,0 +1,1 @@
+"""Methods, rule files and baselines on identical splits."""
