@@ -1,0 +1,86 @@
+"""From a table to a trained network, and from that to a model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fuzzcli.learn.anfis.hybrid import in_units, train_terms
+from fuzzcli.learn.anfis.layouts import Layouts
+from fuzzcli.learn.anfis.network import SEARCH_ROWS, Network, Problem
+from fuzzcli.learn.anfis.options import AnfisOptions, HybridOptions
+from fuzzcli.learn.anfis.premises import Premises
+from fuzzcli.learn.anfis.structure import Chooser
+from fuzzcli.learn.anfis.targets import Targets, outputs_of, targets_of
+from fuzzcli.learn.anfis.writing import Writer, assemble, written_shapes
+from fuzzcli.learn.clustering import some_rows
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.least_squares import select_columns
+from fuzzcli.learn.method import Epoch, Fitted, Progress
+from fuzzcli.learn.scaling import Scaled, scale_inputs
+from fuzzcli.model.arrays import Ints
+
+
+@dataclass(frozen=True)
+class Trained:
+    writer: Writer
+    first: Premises
+    """As they were before training."""
+    history: tuple[Epoch, ...]
+
+    @cached_property
+    def movement(self) -> dict[str, float]:
+        """By input name: the mean absolute change in its terms' degrees, over the training rows."""
+        network, writer = self.writer.network, self.writer
+        before, after, values = self.first.terms, network.premises.terms, network.problem.sample(0).values
+        with np.errstate(all="ignore"):
+            change = np.abs(after.degrees(values) - before.degrees(values)).mean(axis=1)
+        return {
+            writer.input_name(feature): float(change[after.features == feature].mean())
+            for feature in np.unique(after.features)
+        }
+
+    def fitted(self) -> Fitted:
+        writer = self.writer
+        outputs = outputs_of(writer.data, writer.targets)
+        return Fitted(
+            assemble(writer.data, writer.terms(), outputs, writer.rules(), self.first.operator), self.history
+        )
+
+
+@dataclass(frozen=True)
+class Trainer:
+    data: Dataset
+    scaled: Scaled
+    targets: Targets
+
+    def useful_features(self, most: int, seed: int) -> Ints:
+        rows = some_rows(len(self.data), 4 * SEARCH_ROWS, seed)
+        chosen = select_columns(self.scaled.values[:, rows], self.targets.values[:, rows], most)
+        return np.array(chosen, dtype=np.intp)
+
+    def problem(self, options: HybridOptions, used: Ints | None = None) -> Problem:
+        """With these features in the equations, or else the most useful ones."""
+        if used is None:
+            used = self.useful_features(options.max_inputs * options.order, options.seed)
+        return Problem.of(self.scaled.values, used, self.targets.values, self.data.weights, options.ridge)
+
+    def train(self, problem: Problem, options: AnfisOptions, progress: Progress) -> Trained:
+        layouts, inputs = Layouts(self.scaled, options), len(self.data.inputs)
+        first = Chooser(layouts, problem.sample(options.seed), options, inputs).choose()
+        return self.train_from(first, problem, options, progress)
+
+    def train_from(
+        self, first: Premises, problem: Problem, options: HybridOptions, progress: Progress
+    ) -> Trained:
+        """Hybrid learning, then the equations once more: on every row, for the terms as they are written."""
+        premises, history = train_terms(first, problem, self.data, options, progress)
+        shapes, arguments = written_shapes(premises.terms, self.scaled.features)
+        network = Network.solve(premises.with_arguments(arguments), problem, options.ridge)
+        writer = Writer(self.data, self.scaled.features, self.targets, network, shapes)
+        return Trained(writer, first, in_units(history, self.targets.scale.spread))
+
+
+def fit(data: Dataset, options: AnfisOptions, progress: Progress) -> Fitted:
+    trainer = Trainer(data, scale_inputs(data), targets_of(data))
+    return trainer.train(trainer.problem(options), options, progress).fitted()

@@ -1,0 +1,6 @@
+"""Al-Daoud's modified fuzzy RBF network: rules in the words small, medium and large."""
+
+from fuzzcli.learn.method import Method
+from fuzzcli.learn.mfrbf.fitting import MfrbfOptions, fit
+
+METHOD = Method(("classification",), MfrbfOptions, fit)

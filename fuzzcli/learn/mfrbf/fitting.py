@@ -1,0 +1,82 @@
+"""The three phases in order, and the network as a rule file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzcli.learn.clustering import some_rows
+from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.method import Epoch, Fitted, MethodOptions, Progress, option
+from fuzzcli.learn.mfrbf.cells import correlated_axes, occupied_cells
+from fuzzcli.learn.mfrbf.growth import Grower, Layer, rank_cells
+from fuzzcli.learn.mfrbf.words import Vocabulary
+from fuzzcli.learn.mfrbf.writing import write
+from fuzzcli.learn.scaling import class_indicators
+from fuzzcli.model.arrays import Ints
+
+WIDTHS = (1.0, 1.5, 2.2)
+FULL_WIDTHS = (1.5, 2.5, 4.0)
+"""A product of many conditions fires only if its words are wide."""
+DEFAULT_RULES = 12
+_SEARCH_ROWS = 3000
+_PATIENCE = 3
+
+
+@dataclass(frozen=True)
+class MfrbfOptions(MethodOptions):
+    max_rules: int | None = option(None, "The most rules in the file.", least=1, most=1000)
+    max_inputs: int = option(40, "The most inputs or categories that pass the correlation filter.", least=1)
+    min_correlation: float | None = option(
+        None, "Drop inputs less correlated with every class; 45% of the best unless given.", least=0, most=1
+    )
+    max_conditions: int = option(5, "The most conditions in a rule.", least=1)
+    full_rules: bool = option(False, "Keep a condition on every input in every rule, as the paper does.")
+    width: float | None = option(
+        None,
+        "How wide the words are: at 1 neighbours cross at ½. Estimated unless given.",
+        least=0.2,
+        most=20,
+    )
+
+
+def fit(data: Dataset, options: MfrbfOptions, progress: Progress) -> Fitted:
+    rows = some_rows(len(data), _SEARCH_ROWS, options.seed)
+    vocabulary, ranked = _ranked_cells(data, rows, options)
+    widths = (options.width,) if options.width else FULL_WIDTHS if options.full_rules else WIDTHS
+    attempts = []
+    for done, width in enumerate(widths, 1):
+        widened = vocabulary.widened(width)
+        grower = Grower(widened, ranked, None if options.full_rules else options.max_conditions)
+        attempts.append((*_grow(grower, _empty_layer(widened, rows), options), widened))
+        progress(done / len(widths))
+    layer, errors, vocabulary = min(attempts, key=lambda attempt: attempt[0].estimate)
+    final = _empty_layer(vocabulary, np.arange(len(data))).with_nodes(layer.nodes).without_contrary()
+    history = tuple(Epoch(number, error, 0.0) for number, error in enumerate(errors, 1))
+    return Fitted(write(vocabulary, final), history)
+
+
+def _ranked_cells(data: Dataset, rows: Ints, options: MfrbfOptions) -> tuple[Vocabulary, dict[int, Ints]]:
+    axes, values = correlated_axes(data, options.min_correlation, options.max_inputs)
+    labels = np.flatnonzero(data.class_counts).tolist()
+    cells = {label: occupied_cells(values.T[data.class_indices == label], options.seed) for label in labels}
+    vocabulary = Vocabulary.of(data, axes, np.vstack(list(cells.values())))
+    degrees, classes = vocabulary.degrees(rows), data.class_indices[rows]
+    return vocabulary, {
+        label: rank_cells(vocabulary, cells[label], degrees, classes == label) for label in labels
+    }
+
+
+def _empty_layer(vocabulary: Vocabulary, rows: Ints) -> Layer:
+    data = vocabulary.data
+    return Layer(vocabulary.degrees(rows), class_indicators(data)[:, rows], data.weights[rows])
+
+
+def _grow(grower: Grower, empty: Layer, options: MfrbfOptions) -> tuple[Layer, list[float]]:
+    """The layer with the best estimate, and the root mean squared error after each rule."""
+    best, errors, idle = empty, [], 0
+    for layer in grower.grow(empty, options.max_rules or max(DEFAULT_RULES, 2 * len(grower.ranked))):
+        errors.append((layer.squares / layer.indicators.size) ** 0.5)
+        best, idle = (layer, 0) if layer.estimate < best.estimate or not best.nodes else (best, idle + 1)
+        if idle == _PATIENCE:
+            break
+    return best, errors

@@ -1,0 +1,163 @@
+"""Phases 2 and 3: rank each class's cells, then grow the network a rule at a time."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzcli.learn.mfrbf.words import Vocabulary
+from fuzzcli.model.arrays import Bools, Floats, Ints
+
+_COVERED = 0.5
+_CONDITION_COST = 0.002
+"""The share of the remaining error that each condition has to remove."""
+
+
+class Node(NamedTuple):
+    """A rule, which is one radial basis function in its class's hidden layer."""
+
+    label: int
+    words: tuple[int, ...]
+
+
+def rank_cells(vocabulary: Vocabulary, cells: Ints, degrees: Floats, own: Bools) -> Ints:
+    """A class's cells, by its rows less other classes' rows that meet every condition to ½ or more."""
+    signs = np.where(own, 1.0, -1.0)
+
+    def merit(cell: Ints) -> tuple[float, float]:
+        tested = degrees[list(vocabulary.narrowest(cell))]
+        # With many inputs most cells cover a row or two, so ties go to the summed strengths.
+        return float(signs @ (tested >= _COVERED).all(axis=0)), float(signs @ tested.prod(axis=0))
+
+    return np.array(sorted(cells, key=merit, reverse=True))
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Nodes with their least-squares weights. A node feeds its own class, and each class has a bias.
+
+    Only differences between scores decide, so the error is measured after taking out their mean over the classes.
+    """
+
+    degrees: Floats
+    """Word by row."""
+    indicators: Floats
+    """Class by row."""
+    weights: Floats
+    nodes: tuple[Node, ...] = ()
+
+    def strength(self, words: Sequence[int]) -> Floats:
+        strength: Floats = self.degrees[list(words)].prod(axis=0)
+        return strength
+
+    def with_nodes(self, nodes: Sequence[Node]) -> "Layer":
+        return Layer(self.degrees, self.indicators, self.weights, tuple(nodes))
+
+    @cached_property
+    def _basis(self) -> Floats:
+        """The biases and then the nodes, by row."""
+        return np.vstack([np.ones_like(self.indicators), *(self.strength(node.words) for node in self.nodes)])
+
+    @cached_property
+    def _feeds(self) -> Floats:
+        """Basis function by class."""
+        classes = len(self.indicators)
+        return (np.eye(classes) - 1 / classes)[[*range(classes), *(node.label for node in self.nodes)]]
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        gram = (self._basis * self.weights) @ self._basis.T * (self._feeds @ self._feeds.T)
+        return np.linalg.pinv(gram, rcond=1e-10, hermitian=True)
+
+    @cached_property
+    def solution(self) -> Floats:
+        """Each class's bias, then each node's weight."""
+        return self._inverse @ np.einsum(
+            "bn,bn->b", self._basis, self._feeds @ (self.indicators * self.weights)
+        )
+
+    @cached_property
+    def _residuals(self) -> Floats:
+        return self.indicators - 1 / len(self.indicators) - (self._feeds.T * self.solution) @ self._basis
+
+    @cached_property
+    def squares(self) -> float:
+        return float(np.vdot(self._residuals * self.weights, self._residuals))
+
+    @property
+    def estimate(self) -> float:
+        """Generalised cross-validation, in which a rule's weight and each of its conditions is a parameter."""
+        parameters = sum(1 + len(node.words) for node in self.nodes) / max(1, len(self.indicators) - 1)
+        spare = 1 - parameters / len(self.weights)
+        return self.squares / spare**2 if spare > 0 else np.inf
+
+    def gains(self, label: int, strength: Floats, factors: Floats) -> Floats:
+        """For each factor, how far the squared error falls if strength × factor joins with a positive weight."""
+        weighted = strength * self.weights
+        pull = factors @ (weighted * self._residuals[label])
+        overlap = factors @ (self._basis * weighted).T * self._feeds[:, label]
+        size = factors**2 @ (weighted * strength) * (1 - 1 / len(self.indicators))
+        novel = size - np.einsum("fb,fb->f", overlap @ self._inverse, overlap)
+        # A rule that hardly fires anywhere would need a huge weight to matter.
+        gains: Floats = pull.clip(0) ** 2 / (novel.clip(0) + 0.01 * size + 0.1)
+        return gains
+
+    def without_contrary(self) -> "Layer":
+        """The layer without the rules that later ones turned against their own class."""
+        layer = self
+        while (own := layer.solution[len(layer.indicators) :]).min(initial=1) <= 0:
+            layer = layer.with_nodes([node for at, node in enumerate(layer.nodes) if at != own.argmin()])
+        return layer
+
+
+@dataclass(frozen=True)
+class Grower:
+    vocabulary: Vocabulary
+    ranked: dict[int, Ints]
+    """By class: its cells, best first."""
+    max_conditions: int | None
+    """None keeps every condition of a cell."""
+
+    def grow(self, layer: Layer, max_rules: int) -> Iterator[Layer]:
+        """Each larger layer in turn. Every class gets a rule before any gets a second."""
+        for step in range(2 * max_rules):
+            bare = (
+                set(self.ranked) - {node.label for node in layer.nodes} if step < len(self.ranked) else set()
+            )
+            offers = [
+                offer for label in sorted(bare or self.ranked) for offer in self._offers(layer, label, step)
+            ]
+            gain, node = max(offers, default=(0.0, None))
+            if node is None or gain <= 0:
+                return
+            yield (layer := layer.with_nodes([*layer.nodes, node]).without_contrary())
+            if len(layer.nodes) == max_rules:
+                return
+
+    def _offers(self, layer: Layer, label: int, step: int) -> Iterator[tuple[float, Node]]:
+        """What the class's best cells would gain as rules. Lower ranks come into play as the network grows."""
+
+        @cache
+        def gains_after(words: tuple[int, ...]) -> Floats:
+            return layer.gains(label, layer.strength(words), layer.degrees)
+
+        for cell in self.ranked[label][: 4 + 2 * step]:
+            if self.max_conditions is None:
+                words = self.vocabulary.narrowest(cell)
+                gain = float(layer.gains(label, layer.strength(words), np.ones((1, len(layer.weights))))[0])
+            else:
+                words, gain, open_words = (), 0.0, self.vocabulary.describing(cell)
+                while open_words.any() and len(words) < self.max_conditions:
+                    gains = np.where(open_words, gains_after(words), 0.0)
+                    if gains[best := int(gains.argmax())] <= gain + _CONDITION_COST * layer.squares:
+                        break
+                    words, gain = tuple(sorted((*words, best))), float(gains[best])
+                    open_words &= self._axes != self._axes[best]
+            if words and Node(label, words) not in layer.nodes:
+                yield gain, Node(label, words)
+
+    @cached_property
+    def _axes(self) -> Ints:
+        return np.array([word.axis for word in self.vocabulary.words])
