@@ -2,8 +2,6 @@
 
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from fuzzcli.model.shapes import Shape
 
 Role = Literal["position", "width", "slope", "degree"]
@@ -53,11 +51,3 @@ def outline_of(shape: Shape) -> Outline:
     left = (positions[0], top[0]) if rises else (None, None)
     right = (top[-1], positions[-1]) if falls else (None, None)
     return Outline(*left, *right)
-
-
-def centre_of(shape: Shape) -> float:
-    """The middle of the knots at which a shape is highest."""
-    knots = np.array(shape.knots, dtype=np.float64)
-    degrees = shape.degree(knots)
-    top = knots[degrees == degrees.max()]
-    return float(top[0] + top[-1]) / 2

@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from fuzzcli.learn.free_terms import TermKey, with_shapes
-from fuzzcli.learn.outlines import Outline, centre_of, outline_of, roles_of
+from fuzzcli.learn.outlines import Outline, outline_of, roles_of
 from fuzzcli.learn.region import Region
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.model import Model
 from fuzzcli.model.shapes import Shape
-from fuzzcli.model.statements import Output, Term, Variable
+from fuzzcli.model.statements import Input, Output, Term, Variable
 
 LEAST_GAP = 0.1
 """Corners that were apart stay this many spreads apart, unless they began closer."""
@@ -62,7 +62,7 @@ class _Layout:
 
     def __init__(self, variable: Variable, movable: set[str], spread: float, region: Region) -> None:
         self.variable, self.movable, self.spread, self.region = variable, movable, spread, region
-        self.terms = sorted(variable.terms, key=lambda term: centre_of(term.shape))
+        self.terms = sorted(variable.terms, key=lambda term: term.shape.peak)
         self.slots: dict[str, list[int]] = {}
 
     def build(self) -> dict[str, list[int]]:
@@ -135,7 +135,8 @@ class _Layout:
     def _keep_order(self, lower: Term, upper: Term) -> None:
         below, above = self._corners(lower), self._corners(upper)
         apart = [*zip(below, above, strict=True), (below.core_end, above.core_start)]
-        apart.append((above.left_foot, below.right_foot))
+        if isinstance(self.variable, Input):
+            apart.append((above.left_foot, below.right_foot))
         for first, second in apart:
             self._order(first, second, LEAST_GAP)
         if lower.name in self.movable and upper.name in self.movable:
@@ -147,16 +148,15 @@ class _Layout:
             self.region.keep_order(first, second, gap * self.spread)
 
     def _keep_ends(self, low: float, high: float) -> None:
-        """Terms that reached the ends of the range still do, and an output's terms stay within it."""
-        start = self.region.start
+        """An output's terms peak within its range. An input's that reached past the ends still do."""
+        start, margin = self.region.start, LEAST_GAP * self.spread
+        if isinstance(self.variable, Output):
+            cores = (slot for term in self.terms for slot in self._corners(term)[1:3] if slot is not None)
+            for slot in cores:
+                self.region.limit(slot, min(low, start[slot]), max(high, start[slot]))
+            return
         left, right = self._corners(self.terms[0]).left_foot, self._corners(self.terms[-1]).right_foot
-        margin = LEAST_GAP * self.spread
         if left is not None and start[left] <= low:
             self.region.limit(left, high=max(start[left], low - margin))
         if right is not None and start[right] >= high:
             self.region.limit(right, low=min(start[right], high + margin))
-        if isinstance(self.variable, Output):
-            for corners in map(self._corners, self.terms):
-                for slot in (corners.core_start, corners.core_end):
-                    if slot is not None:
-                        self.region.limit(slot, min(low, start[slot]), max(high, start[slot]))

@@ -1,0 +1,87 @@
+"""The rows that two models answer differently, for the terminal and as JSON."""
+
+from typing import Any
+
+from fuzzcli.analysis.diff_answers import AnswerChanges, Figures
+from fuzzcli.analysis.evaluation_json import evaluation_json
+from fuzzcli.analysis.metric_names import METRICS, figure_text, value_text
+from fuzzcli.analysis.sentences import counted
+from fuzzcli.cli.console import grid, out
+from fuzzcli.cli.figures import HEADLINE, numbers_grid
+from fuzzcli.engine.inference import Answer
+
+
+def answers_json(changes: AnswerChanges) -> dict[str, Any]:
+    before, after, figures = changes.before, changes.after, changes.figures
+    rows = [
+        {
+            "row": row + 1,
+            "old": before.prediction(row),
+            "new": after.prediction(row),
+            "old_status": before.status_text(row),
+            "new_status": after.status_text(row),
+            "truth": (figures.labels.text(row) or None) if figures else None,
+        }
+        for row in sorted(changes.changed.tolist())
+    ]
+    return {
+        "output": after.output.name,
+        "rows": len(after.values),
+        "changed": len(rows),
+        "better": figures and figures.better,
+        "worse": figures and figures.worse,
+        "p_value": figures and figures.p_value,
+        "before": figures and evaluation_json(figures.before),
+        "after": figures and evaluation_json(figures.after),
+        "changed_rows": rows,
+    }
+
+
+def show_answers(changes: AnswerChanges, most: int) -> None:
+    count, output = len(changes.changed), changes.after.output
+    among = f"{count:,} of {counted(len(changes.after.values), 'row')}"
+    out.print(f"\n{output.name}: the answer changes on {among}", style="bold")
+    for (old, new), rows in changes.transitions().most_common():
+        out.print(f"  {old or 'undecided'} → {new or 'undecided'}: {rows:,}")
+    if count and most:
+        _show_rows(changes, most)
+    if changes.figures:
+        _show_figures(changes.figures, bool(output.classes))
+
+
+def _answer_text(answer: Answer, row: int) -> str:
+    value = answer.prediction(row)
+    if value is None:
+        return f"({answer.status_text(row)})"
+    return value if isinstance(value, str) else f"{value:.6g}"
+
+
+def _show_rows(changes: AnswerChanges, most: int) -> None:
+    figures = changes.figures
+    table = grid("row", "old", "new", *(["true"] if figures else []))
+    table.columns[0].justify = "right"
+    for row in changes.changed[:most].tolist():
+        answers = _answer_text(changes.before, row), _answer_text(changes.after, row)
+        table.add_row(str(row + 1), *answers, *([figures.labels.text(row)] if figures else []))
+    out.print()
+    out.print(table)
+    if (more := len(changes.changed) - most) > 0:
+        smaller = "" if changes.after.output.classes else " that change less"
+        out.print(f"… and {more:,} more{smaller}; --rows N or --json lists them", style="dim")
+
+
+def _show_figures(figures: Figures, classes: bool) -> None:
+    sides = figures.before, figures.after
+    table = numbers_grid("", "old", "new")
+    for name in HEADLINE:
+        if any(name in side.metrics for side in sides):
+            known = (side.metrics.get(name) for side in sides)
+            cells = (value_text(name, None) if each is None else figure_text(name, each) for each in known)
+            table.add_row(METRICS[name].label, *cells)
+    table.add_row("Undecided", *(f"{side.undecided:,}" for side in sides))
+    out.print()
+    out.print(table)
+    if figures.better or figures.worse:
+        good, bad = ("Now right", "now wrong") if classes else ("Closer to the truth", "further from it")
+        test = "" if figures.p_value is None else f" (McNemar's p = {figures.p_value:.2g})"
+        out.print(f"{good}: {counted(figures.better, 'row')}; {bad}: {figures.worse:,}{test}.")

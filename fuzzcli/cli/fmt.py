@@ -1,0 +1,107 @@
+"""`fuzz fmt`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzzcli.cli.console import show
+from fuzzcli.model.diagnostics import FuzzError, error
+
+_STANDARD_INPUT = Path("-")
+
+
+def command(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", help=".fuzz files, folders of them, or - for standard input.", readable=False
+        ),
+    ],
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing; exit 1 if a file is not in the layout.")
+    ] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Like --check, and show the lines that would change.")
+    ] = False,
+) -> None:
+    """Rewrite rule files in the one canonical layout, keeping comments and meaning.
+
+    A file with an error is reported and left alone; the others are still formatted.
+
+    Example: fuzz fmt --check rules.fuzz
+    """
+    files, changed, failed = list(dict.fromkeys(_files(paths))), 0, 0
+    for path in files:
+        try:
+            changed += _format(path, write=not (check or diff), diff=diff)
+        except FuzzError as failure:
+            show(failure.diagnostics, failure.path, failure.text)
+            failed += 1
+    if files != [_STANDARD_INPUT]:
+        counts = {
+            "to reformat" if check or diff else "reformatted": changed,
+            "already formatted": len(files) - changed - failed,
+            "with errors": failed,
+        }
+        print(
+            ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) + ".", file=sys.stderr
+        )
+    if failed or (changed and (check or diff)):
+        raise typer.Exit(2 if failed else 1)
+
+
+def _files(paths: list[Path]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        found = (each for each in sorted(path.rglob("*.fuzz")) if each.is_file())
+        shown = [each for each in found if not any(part[0] == "." for part in each.relative_to(path).parts)]
+        if not shown:
+            raise error("not-found", "this folder holds no .fuzz file", path=str(path))
+        yield from shown
+
+
+def _format(path: Path, *, write: bool, diff: bool) -> bool:
+    """Whether the file was not in the layout."""
+    from fuzzcli.api.sources import read_rule_text
+
+    if path.suffix.lower() in (".fis", ".fcl", ".fll"):
+        advice = f"convert it with: fuzz export {path} -o {path.with_suffix('.fuzz')}"
+        raise error("not-fuzz", "only .fuzz files can be formatted", advice, path=str(path))
+    try:
+        text = read_rule_text(path)
+        formatted = _formatted(text, str(path))
+        if write:
+            _write(path, text, formatted)
+    except OSError as failure:
+        raise error("file-error", failure.strerror or str(failure), path=str(path)) from None
+    if diff:
+        from difflib import unified_diff
+
+        old, new = (
+            [f"{line}\n" for line in each.removesuffix("\n").split("\n")] for each in (text, formatted)
+        )
+        sys.stdout.writelines(unified_diff(old, new, str(path), str(path)))
+    elif formatted != text and not (write and path == _STANDARD_INPUT):
+        print(f"{'Reformatted' if write else 'Would reformat'} {path}")
+    return formatted != text
+
+
+def _formatted(text: str, path: str) -> str:
+    from fuzzcli.language.parser import parse
+    from fuzzcli.language.printer import print_model
+
+    return print_model(parse(text, path))
+
+
+def _write(path: Path, text: str, formatted: str) -> None:
+    from fuzzcli.tables.writing import write_text
+
+    if path == _STANDARD_INPUT:
+        sys.stdout.write(formatted)
+    elif formatted != text:
+        write_text(path, formatted.replace("\n", "\r\n") if b"\r\n" in path.read_bytes() else formatted)

@@ -1,0 +1,164 @@
+"""A model as a network through which errors flow back to its numbers.
+
+It only proposes changes, and the engine judges them. So it may be approximate: an area is sampled,
+and every way to defuzzify one is treated as a centroid.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzcli.engine.mamdani.positions import Positions
+from fuzzcli.engine.mamdani.sets import FuzzySet
+from fuzzcli.learn.tuning.cases import Cases
+from fuzzcli.learn.tuning.degrees import Degrees, Pass, stacked
+from fuzzcli.learn.tuning.numbers import Claim, Numbers
+from fuzzcli.learn.tuning.strengths import Layer, gathered, hedged, padded, strength_layer
+from fuzzcli.learn.tuning.tape import Node, conjoin, fold, log_softmax, stack
+from fuzzcli.model.arrays import Ints
+from fuzzcli.model.conditions import Always, Is
+from fuzzcli.model.norms import find_norm
+from fuzzcli.model.options import MAX, MIN, POINTS, SUM, WEIGHTED_DEFUZZIFIERS
+from fuzzcli.model.statements import Linear, Output
+
+AREA_SAMPLES = 64
+_TINY = 1e-100
+
+
+class Network:
+    def __init__(self, numbers: Numbers, cases: Cases) -> None:
+        degrees = Degrees(numbers, cases)
+        self._units = [_Unit(output, numbers, cases, degrees) for output in numbers.outputs.values()]
+        self._rows = len(cases)
+
+    def run(self, vector: Node, rows: slice = slice(None)) -> Pass:
+        state = Pass(vector, rows, len(range(self._rows)[rows]))
+        for unit in self._units:
+            unit.run(state)
+        return state
+
+
+class _Unit:
+    """One output."""
+
+    def __init__(self, output: Output, numbers: Numbers, cases: Cases, degrees: Degrees) -> None:
+        self.output, self.numbers, self.degrees = output, numbers, degrees
+        self.options, self.kind = numbers.model.options(output), numbers.model.kind(output)
+        self.claims: list[Claim] = numbers.claims(output)
+        self.mean = float(cases.known[output.name].mean()) if output.is_numeric else 0.0
+        self.weights = np.array([[claim.weight] for claim in self.claims], dtype=np.intp)
+        self.strengths = strength_layer([c.condition for c in self.claims], self.options, degrees.tests)
+        self.by_label = self._members([(label, None) for label in output.labels])
+        formulas = [claim for claim in self.claims if isinstance(claim.conclusion.value, Linear)]
+        slots = numbers.scores[output.name] or [claim.linear for claim in formulas]
+        self.formulas = self._formulas(numbers.model.expressions(output), slots)
+
+    def _members(self, groups: Sequence[tuple[object, tuple[str, ...] | None]]) -> Ints:
+        """The claims that conclude each label, with the hedges given or with any."""
+        concluded = [(claim.conclusion.value, claim.conclusion.hedges) for claim in self.claims]
+        members = [
+            [at for at, (value, own) in enumerate(concluded) if value == label and hedges in (None, own)]
+            for label, hedges in groups
+        ]
+        return padded(members, len(self.claims))
+
+    def _formulas(self, linears: list[Linear], slots: list[list[int]]) -> Layer:
+        places: dict[tuple[str, str | None], int] = {}
+        factors = [
+            [0, *(places.setdefault((part.variable, part.term), len(places) + 1) for part in linear.parts)]
+            for linear in linears
+        ]
+        layers = [self.degrees.tests([Always()])]
+        for name, term in places:
+            layers.append(self.degrees.tests([Is(name, (term,))]) if term else self.degrees.number(name))
+        rows, members, at = stacked(layers), padded(factors, len(layers)), padded(slots, 0)[:, :, None]
+        return lambda state: (gathered(rows(state), members, 0.0) * state.vector.take(at)).total()
+
+    def run(self, state: Pass) -> None:
+        name = self.output.name
+        if self.kind == "scores":
+            state.scores[name] = self.formulas(state)
+            return
+        strengths = self.strengths(state) if self.claims else Node(np.zeros((0, state.count)))
+        state.firing[name] = strengths.total()
+        weighted = self._weighted(strengths, state.vector)
+        if self.kind == "sugeno":
+            state.values[name] = self._average(weighted, self.formulas(state))
+            return
+        scores = state.scores[name] = self._combine(gathered(weighted, self.by_label, 0.0))
+        if self.kind == "mamdani":
+            state.values[name] = self._defuzzify(weighted, scores, state.vector)
+        elif self.options.combine == POINTS:
+            state.logits[name] = log_softmax(scores)
+            state.scores[name] = state.logits[name].exp()
+
+    def _weighted(self, strengths: Node, vector: Node) -> Node:
+        weighted = strengths * vector.take(self.weights.reshape(-1, 1))
+        if self.options.hedge == "strength" and any(claim.conclusion.hedges for claim in self.claims):
+            rows = ((weighted.take(np.array([at])), c.conclusion.hedges) for at, c in enumerate(self.claims))
+            weighted = stack([hedged(row, hedges, self.options) for row, hedges in rows])
+        if self.options.cutoff:
+            weighted = weighted * Node(np.abs(weighted.value) >= self.options.cutoff)
+        return weighted
+
+    def _combine(self, members: Node) -> Node:
+        if self.options.combine in (SUM, POINTS):
+            return members.total()
+        return fold(find_norm(self.options.combine), members, either=True)
+
+    def _average(self, weights: Node, values: Node) -> Node:
+        """Where nothing fires: the DEFAULT, or a neutral guess."""
+        moment = (weights * values).total().spread(0)
+        if self.options.defuzzify == "sum":
+            return moment
+        otherwise = self.output.default if isinstance(self.output.default, float) else self.mean
+        return (moment + Node(np.float64(_TINY * otherwise))) / (weights.total() + Node(np.float64(_TINY)))
+
+    def _defuzzify(self, weighted: Node, by_term: Node, vector: Node) -> Node:
+        crisp = all(term.shape.name == "singleton" for term in self.output.terms)
+        if not crisp and self.options.defuzzify not in WEIGHTED_DEFUZZIFIERS:
+            return self._centroid(weighted, vector)
+        per_rule = not crisp and self.options.combine == SUM and self.claims
+        names = [str(c.conclusion.value) for c in self.claims] if per_rule else self.output.labels
+        weights = weighted if per_rule else by_term
+        rows = (weights.take(np.array([at])) for at in range(len(names)))
+        positions = [self._position(name, row, vector) for name, row in zip(names, rows, strict=True)]
+        return self._average(weights, stack(positions))
+
+    def _position(self, name: str, level: Node, vector: Node) -> Node:
+        """A singleton's place, or where a monotone term reaches this level."""
+        slots = self.numbers.terms.slots[self.output.name, name]
+        shape = replace(self.output.term(name).shape, arguments=tuple(vector.value[slots].tolist()))
+        if shape.name == "singleton":
+            return vector.take(slots) * Node(np.ones_like(level.value))
+        inverse = Positions([FuzzySet(shape, (), "cube")], np.zeros(1, dtype=np.intp), average=True)
+        x = inverse.values(np.maximum(level.value, 1e-12))[None]
+        step = 1e-6 * np.ptp(shape.knots)
+        slope = (shape.degree(x + step) - shape.degree(x - step)) / (2 * step)
+        # A Newton step from the solution goes nowhere, but has the slopes of the inverse.
+        miss = level - self.degrees.term(self.output.name, name, Node(x), vector)
+        return Node(x) + (miss - Node(miss.value)) * Node(np.where(slope != 0, 1 / slope, 0.0))
+
+    def _centroid(self, weighted: Node, vector: Node) -> Node:
+        knots = [knot for term in self.output.terms for knot in term.shape.knots]
+        low, high = self.output.range or (min(knots), max(knots))
+        grid = Node(low + (np.arange(AREA_SAMPLES)[None] + 0.5) * (high - low) / AREA_SAMPLES)
+        said = [(str(claim.conclusion.value), claim.conclusion.hedges) for claim in self.claims]
+        if self.options.combine in (MAX, MIN):
+            # The strongest rule hides the others that conclude the same.
+            said = list(dict.fromkeys(said))
+            weighted = self._combine(gathered(weighted, self._members(said), 0.0))
+        if not said:
+            return self._average(weighted, weighted)
+        curves = stack([self._curve(name, hedges, grid, vector) for name, hedges in said])
+        area = self._combine(
+            conjoin(find_norm(self.options.implication), curves.spread(2), weighted.spread(1))
+        )
+        if self.options.defuzzify in ("mom", "som", "lom"):
+            area = area * area * area
+        return self._average(area, Node(grid.value.T))
+
+    def _curve(self, name: str, hedges: tuple[str, ...], grid: Node, vector: Node) -> Node:
+        curve = self.degrees.term(self.output.name, name, grid, vector)
+        return hedged(curve, hedges if self.options.hedge == "term" else (), self.options)

@@ -1,0 +1,79 @@
+"""From tuned numbers to round ones, keeping as many of the author's own as can stay."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from fuzzcli.learn.rounding import round_within
+from fuzzcli.learn.tuning.objective import Objective
+from fuzzcli.model.arrays import Floats
+
+TOLERANCES = (0.1, 0.02, 0.004, 1e-3, 1e-4, 1e-6)
+"""Shares of a number's scale, tried in turn."""
+RESTORING_COST, ROUNDING_COST = 1.0, 0.15
+"""The nats that it is worth to leave one number as the author had it, and to make one round."""
+MOST_TRIALS = 40
+"""For each tolerance."""
+
+Item = TypeVar("Item")
+
+
+def apply_by_halves(items: Sequence[Item], attempt: Callable[[Sequence[Item]], bool], trials: int) -> None:
+    """Attempt all the items at once and, wherever that fails, each half."""
+    waiting = deque([items] if items else [])
+    for _ in range(trials):
+        if not waiting:
+            return
+        group = waiting.popleft()
+        if not attempt(group) and len(group) > 1:
+            waiting += group[: len(group) // 2], group[len(group) // 2 :]
+
+
+class Tidier:
+    """Changes numbers only where the objective hardly rises and `allowed`, the engine's check, agrees."""
+
+    def __init__(self, objective: Objective, vector: Floats, allowed: Callable[[Floats], bool]) -> None:
+        self._objective, self._numbers, self._allowed = objective, objective.numbers, allowed
+        self.vector, self._cost = vector, objective(vector)
+        self._open = self._numbers.region.free.copy()
+        self._open[self._numbers.sharpness] = False
+
+    def restore(self) -> "Tidier":
+        """Undo the moves that gain next to nothing, the smallest first."""
+        start, steps = self._numbers.start, np.abs(self._numbers.steps(self.vector))
+        slots = sorted(np.flatnonzero(self._open).tolist(), key=steps.__getitem__)
+
+        def attempt(group: Sequence[int]) -> bool:
+            return self._attempt(group, start[list(group)], RESTORING_COST * len(group))
+
+        apply_by_halves(slots, attempt, 3 * MOST_TRIALS)
+        return self
+
+    def round(self) -> "Tidier":
+        """Coefficients go first, since their constants can make up for them."""
+        is_coefficient = np.isin(np.arange(len(self.vector)), self._numbers.pivots[0])
+        for kind in (is_coefficient, ~is_coefficient):
+            for tolerance in TOLERANCES:
+                self._round(np.flatnonzero(self._open & kind).tolist(), tolerance)
+        return self
+
+    def _round(self, slots: list[int], tolerance: float) -> None:
+        def attempt(group: Sequence[int]) -> bool:
+            values = [round_within(self.vector[at], tolerance * self._numbers.scale[at]) for at in group]
+            return self._attempt(group, np.array(values), ROUNDING_COST * len(group))
+
+        apply_by_halves(slots, attempt, MOST_TRIALS)
+
+    def _attempt(self, group: Sequence[int], values: Floats, worth: float) -> bool:
+        trial, slots = self.vector.copy(), list(group)
+        trial[slots] = values
+        trial -= self._numbers.shift_at_means(trial - self.vector) * self._open
+        trial[slots] = values
+        if not self._numbers.region.holds(trial):
+            return False
+        if (cost := self._objective(trial)) > self._cost + worth or not self._allowed(trial):
+            return False
+        self.vector, self._cost, self._open[slots] = trial, cost, False
+        return True
