@@ -1,30 +1,64 @@
 """Adding, swapping and dropping rules until no such step pays for itself."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import exp
+
 import numpy as np
 
+from fuzzcli.learn.compact.pool import Pool, Premise
 from fuzzcli.learn.compact.problem import Problem
-from fuzzcli.learn.compact import search
 from fuzzcli.learn.compact.search import Move, Search
 from fuzzcli.learn.compact.weighing import Fit
 
 TRIALS = 4
+ADAPT = 0
 _WORTHWHILE = 0.05
+# A move that the quadratic model puts this far below even is still tried, since that model is rough.
 SLACK = 1.0
+CONVINCING = 3.0
+_MOST_OPENINGS = 32
+STRICT_STEPS = 20.0
 
 
-def grow(problem: Problem, fit: Fit) -> Fit:
-    while (better := _step(problem, fit)) is not None:
-        fit = prune(problem, better)
+def find_rules(problem: Problem, luck: float, stepped: Callable[[], None]) -> Fit:
+    """Rules must first beat `luck`, the nats that a condition gains by chance on a table with no pattern.
+
+    The more they beat it by, the less of it later rules are charged: weak rules are then likely to be real.
+    """
+    empty, strict = problem.empty(), replace(problem, prices=problem.prices + luck)
+    fit, evidence, openings = empty, 0.0, _openings(problem.pool)
+    most = 0
+    while evidence < STRICT_STEPS and (better := _step(strict, fit) or _step(strict, fit, openings)):
+        fit, evidence = better, empty.value - strict.cost(better)
+        stepped()
+    problem = replace(problem, prices=problem.prices + luck * exp(-evidence / CONVINCING))
+    while better := _step(problem, fit):
+        fit = better
+        stepped()
+        if ADAPT:
+            w, pen = fit.weights[fit.first :], fit.penalty[fit.first :, fit.first :]
+            det = len(w) - (pen * fit.covariance[fit.first :, fit.first :]).sum()
+            if len(fit.votes) > most:
+                most = len(fit.votes)
+                fit = problem.weigh(fit.votes, fit.weights, ADAPT * (det + 1) / (w @ pen @ w / fit.ridge + 1))
     return fit
 
 
-def _step(problem: Problem, fit: Fit) -> Fit | None:
+def _openings(pool: Pool) -> list[Premise]:
+    """Each input's most even split, from which to find inputs that matter only together, as in XOR."""
+    by_spread = np.argsort(-pool.degrees.var(axis=1), kind="stable")
+    firsts = np.unique(pool.inputs[by_spread], return_index=True)[1]
+    return [(2 * question,) for question in by_spread[np.sort(firsts)][:_MOST_OPENINGS].tolist()]
+
+
+def _step(problem: Problem, fit: Fit, openings: Sequence[Premise] = ()) -> Fit | None:
     """The first of the most promising moves that a refit bears out."""
     cost = problem.cost(fit)
-    for move in Search(problem, fit).moves(search.BEAM)[:TRIALS]:
+    for move in Search(problem, fit).moves(openings)[:TRIALS]:
         if move.gain < -SLACK:
             break
-        trial = _apply(problem, fit, move)
+        trial = prune(problem, _apply(problem, fit, move))
         if len(trial.premises) <= problem.max_rules and problem.cost(trial) < cost - _WORTHWHILE:
             return trial
     return None
@@ -40,13 +74,8 @@ def _apply(problem: Problem, fit: Fit, move: Move) -> Fit:
 
 def prune(problem: Problem, fit: Fit) -> Fit:
     """Drop the votes that no longer earn their price."""
-    while fit.votes:
-        relief = problem.savings(fit.votes) - fit.worths
-        weakest = int(relief.argmax())
-        if relief[weakest] <= 0:
-            break
-        votes = fit.votes[:weakest] + fit.votes[weakest + 1 :]
-        trial = problem.weigh(votes, np.delete(fit.weights, fit.first + weakest), fit.ridge)
+    while fit.votes and (relief := problem.savings(fit) - fit.worths).max() > 0:
+        trial = problem.without(fit, int(relief.argmax()))
         if problem.cost(trial) >= problem.cost(fit):
             break
         fit = trial

@@ -1,23 +1,57 @@
-"""From a Dataset to a Model."""
+"""From a Dataset to a Model: find the rules, settle their numbers, write them down."""
 
-import numpy as np
+from itertools import count
 
-from fuzzcli.learn.compact.growth import grow
+from fuzzcli.learn.compact.growth import find_rules
 from fuzzcli.learn.compact.options import CompactOptions
-from fuzzcli.learn.compact.posing import pose
-from fuzzcli.learn.compact.ramps import round_ramps
+from fuzzcli.learn.compact.posing import SEARCH_ROWS, luck, on_more_rows, pose
+from fuzzcli.learn.compact.problem import Problem
+from fuzzcli.learn.compact.ramps import round_ramps, tune_ramps
+from fuzzcli.learn.compact.rarity import heeding_rare_class
 from fuzzcli.learn.compact.target import Target
+from fuzzcli.learn.compact.weighing import Fit
 from fuzzcli.learn.compact.writing import write
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Fitted, Progress
 
+# The rules were picked for their large weights, so the evidence alone would shrink them too little.
+RELAX = 1.5
+_USUAL_STEPS = 15
+
 
 def fit(dataset: Dataset, options: CompactOptions, progress: Progress) -> Fitted:
-    target = Target.of(dataset)
+    target, steps = Target.of(dataset), count(1)
     problem = pose(dataset, target, options)
-    found = problem.empty()
-    if problem.pool.questions:
-        found = grow(problem, found)
-        found = round_ramps(problem, found)
+
+    def stepped() -> None:
+        progress(1 - _USUAL_STEPS / (_USUAL_STEPS + next(steps)))
+
+    found = find_rules(problem, luck(dataset, target), stepped) if problem.pool.questions else problem.empty()
+    if len(dataset) > SEARCH_ROWS:
+        problem = on_more_rows(problem, found.questions, dataset, target, options.seed)
+        found = _carried_over(problem, found)
+    found = round_ramps(problem, tune_ramps(problem, _with_own_ridge(problem, found)))
     progress(1.0)
-    return Fitted(write(dataset, target, problem.pool, found))
+    return heeding_rare_class(
+        write(dataset, target, problem.pool, found), dataset, target, found, problem.loss.weights
+    )
+
+
+def _carried_over(problem: Problem, found: Fit) -> Fit:
+    """The same votes in a pool that holds only their questions."""
+    places = {question: place for place, question in enumerate(found.questions)}
+    votes = [
+        vote._replace(premise=tuple(2 * places[each >> 1] + (each & 1) for each in vote.premise))
+        for vote in found.votes
+    ]
+    return problem.weigh(votes, found.weights, found.ridge)
+
+
+def _with_own_ridge(problem: Problem, found: Fit) -> Fit:
+    """MacKay's evidence update: weights grow where the classes part cleanly, and shrink where they do not."""
+    for _ in range(3):
+        weights, penalty = found.weights[found.first :], found.penalty[found.first :, found.first :]
+        determined = len(weights) - (penalty * found.covariance[found.first :, found.first :]).sum()
+        ridge = RELAX * (determined + 1) / (weights @ penalty @ weights / found.ridge + 1)
+        found = problem.weigh(found.votes, found.weights, float(ridge))
+    return found

@@ -1,11 +1,14 @@
 """How badly scores fit the target, in nats. Scores are channel by row: one channel, or one per class."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzcli.model.arrays import Floats, Ints
+
+Reals: TypeAlias = NDArray[np.floating[Any]]
 
 # Error below this share of the target's variance is not worth another rule.
 _CLOSE_ENOUGH = 1e-3
@@ -25,17 +28,21 @@ class Local(NamedTuple):
         """The second derivative along each channel alone."""
         return self.diagonal if self.coupling is None else self.diagonal - self.coupling**2
 
-    def cross(self, left: Floats, left_channels: Ints, right: Floats, right_channels: Ints) -> Floats:
+    def cross(self, left: Reals, left_channels: Ints, right: Reals, right_channels: Ints) -> Floats:
         """The Hessian between two sets of features, each of which adds to one channel."""
+        diagonal = self.diagonal.astype(left.dtype, copy=False)
         if self.coupling is None:
-            return (left * self.diagonal[0]) @ right.T
-        within = (left * self.diagonal[left_channels]) @ right.T
-        across = (left * self.coupling[left_channels]) @ (right * self.coupling[right_channels]).T
-        hessian: Floats = within * (left_channels[:, None] == right_channels) - across
-        return hessian
+            return (left @ (right * diagonal).T).astype(np.float64)
+        coupling = self.coupling.astype(left.dtype, copy=False)
+        within = (left @ (right * diagonal[right_channels]).T) * (left_channels[:, None] == right_channels)
+        hessian: Floats = within - (left * coupling[left_channels]) @ (right * coupling[right_channels]).T
+        return hessian.astype(np.float64)
 
 
 class Loss(Protocol):
+    @property
+    def weights(self) -> Floats: ...
+
     @property
     def start(self) -> Floats:
         """Each channel's best constant."""

@@ -23,6 +23,9 @@ class CompactOptions(MethodOptions):
 
 def directions(dataset: Dataset, monotone: tuple[str, ...]) -> dict[int, int]:
     """By input index: 1 where the answer may only rise with the input, −1 where it may only fall."""
+    if monotone and dataset.output.classes and dataset.output.options.positive is None:
+        advice = f"add --positive with one of {', '.join(dataset.output.classes)}"
+        raise error("no-positive", "--monotone needs to know which class's probability is meant", advice)
     found: dict[int, int] = {}
     for entry in monotone:
         name, equals, word = entry.rpartition("=")

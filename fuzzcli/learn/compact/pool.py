@@ -3,7 +3,7 @@
 A *literal* is a question or its negation: question q gives literals 2q and 2q + 1.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -26,21 +26,29 @@ class Pool:
         self.questions = list(questions)
         self.filled, self.empty = filled, empty
         self.inputs = np.array([question.input for question in questions], dtype=np.intp)
-        self.surcharges = np.array([surcharge(question) for question in questions])
+        self.surcharges = np.array([surcharge(question) for question in questions], dtype=np.float64)
         self.is_ramp = np.array([isinstance(question, Ramp) for question in questions], dtype=bool)
-        self.ends = np.array([each[1:] if isinstance(each, Ramp) else (0.0, 1.0) for each in questions])
+        self.ends = np.array(
+            [each[1:] if isinstance(each, Ramp) else (0.0, 1.0) for each in questions]
+        ).reshape(-1, 2)
         # Single precision halves the time of the search; weights are fitted in double.
         self.degrees: Singles = np.empty((len(questions), filled.shape[1]), dtype=np.float32)
         for row, question in zip(self.degrees, questions, strict=True):
             row[:] = degree(question, filled, empty)
         self.squares = self.degrees**2
 
-    def move(self, ramps: Mapping[int, Ramp]) -> None:
-        """Give some questions new ends, in every rule that asks them."""
-        for index, ramp in ramps.items():
-            self.questions[index], self.ends[index] = ramp, ramp[1:]
-            self.degrees[index] = degree(ramp, self.filled, self.empty)
-            self.squares[index] = self.degrees[index] ** 2
+    def move(self, index: int, low: float, high: float) -> None:
+        """Give a ramp new ends, in every rule that asks it."""
+        ramp = Ramp(int(self.inputs[index]), low, high)
+        self.questions[index], self.ends[index] = ramp, (low, high)
+        self.degrees[index] = degree(ramp, self.filled, self.empty)
+        self.squares[index] = self.degrees[index] ** 2
+
+    def can_move(self, index: int, low: float, high: float, used: Iterable[int]) -> bool:
+        """Whether a ramp with these ends would stay distinct from the others in use on its input."""
+        same = (each for each in used if self.inputs[each] == self.inputs[index])
+        rivals = [each for each in same if each != index and self.is_ramp[each]]
+        return low < high and (not rivals or bool(apart(np.array([[low, high]]), self.ends[rivals]).all()))
 
     def literals(self, literals: Sequence[int] | NDArray[np.intp]) -> Singles:
         indices = np.asarray(literals, dtype=np.intp)

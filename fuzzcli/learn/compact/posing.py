@@ -1,41 +1,123 @@
 """Setting the search its problem: the rows, the questions and the prices."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import log
+
 import numpy as np
 
+from fuzzcli.learn.compact.losses import Local, Loss
 from fuzzcli.learn.compact.options import CompactOptions, directions
 from fuzzcli.learn.compact.pool import Pool
 from fuzzcli.learn.compact.problem import Problem
-from fuzzcli.learn.compact.questions import Question, category_sets, gaps, ramps
+from fuzzcli.learn.compact.questions import Among, Question, category_sets, degree, gaps, ramps
 from fuzzcli.learn.compact.target import Target
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.model.arrays import Bools, Floats
+from fuzzcli.model.arrays import Bools, Floats, Ints
+from fuzzcli.stats.intervals import design_effect
 
-PRICE = 2.0
-SHARE = 0.003
-MOST_RULES = 200
+PRICE = 0.1
+SHARE = 0.005
+NUMERIC_SHARE = 0.004
+MOST_RULES = 100
+SEARCH_ROWS = 6000
+FINAL_ROWS = 100_000
+MOST_INPUTS = 100
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some rows of a Dataset, input by row."""
+
+    filled: Floats
+    empty: Bools
+    loss: Loss
+
+    @cached_property
+    def null(self) -> Local:
+        """The loss with no rules."""
+        return self.loss.at(np.repeat(self.loss.start[:, None], self.filled.shape[1], axis=1))
 
 
 def pose(dataset: Dataset, target: Target, options: CompactOptions) -> Problem:
-    weights = dataset.weights * dataset.weights.sum() / (dataset.weights @ dataset.weights)
-    loss = target.loss(dataset.target, weights)
-    null = loss.at(np.repeat(loss.start[:, None], len(dataset), axis=1))
-    filled, empty = np.ascontiguousarray(dataset.filled.T), np.isnan(dataset.values.T)
-    pool = Pool(_questions(dataset, filled, empty, null.residual), filled, empty)
-    prices = PRICE + SHARE * np.minimum(null.curvature.sum(axis=1) * 4, weights.sum()) * 0.6
-    forbidden = _forbidden(pool, target, directions(dataset, options.monotone))
-    most = options.max_rules or MOST_RULES
-    return Problem(pool, loss, target.sides, prices, forbidden, most, options.max_conditions)
+    wanted = directions(dataset, options.monotone)
+    # A rare class that is sampled more densely shifts only the baselines, and those are fitted again.
+    rows, _ = _draw(dataset, SEARCH_ROWS, options.seed)
+    sample = _sample(dataset, target, rows, dataset.weights[rows])
+    asked = [_questions(dataset, sample, index, index in wanted) for index in range(len(dataset.inputs))]
+    if len(asked) > MOST_INPUTS:
+        best = np.argsort([-_promise(sample, each) for each in asked], kind="stable")[:MOST_INPUTS]
+        asked = [asked[index] for index in sorted(best)]
+    pool = Pool([question for each in asked for question in each], sample.filled, sample.empty)
+    # A channel's curvature is the variance of its class, so a rare class's rules need to earn less.
+    prices = PRICE + (SHARE if target.classes else NUMERIC_SHARE) * sample.null.curvature.sum(axis=1)
+    forbidden, most = _forbidden(pool, target, wanted), options.max_rules or MOST_RULES
+    return Problem(pool, sample.loss, target.sides, prices, forbidden, most, options.max_conditions)
 
 
-def _questions(dataset: Dataset, filled: Floats, empty: Bools, residual: Floats) -> list[Question]:
-    questions: list[Question] = []
-    for index, each in enumerate(dataset.inputs):
-        if each.categories:
-            questions += category_sets(index, filled[index], len(each.categories), residual)
-        else:
-            questions += ramps(index, filled[index])
-        questions += gaps(index, empty[index])
-    return questions
+def luck(dataset: Dataset, target: Target) -> float:
+    """About the most nats that one condition gains by chance: the log of the number of separate tries."""
+    return log(2 * max(1, len(dataset.inputs)) * len(target.sides))
+
+
+def on_more_rows(
+    problem: Problem, used: Sequence[int], dataset: Dataset, target: Target, seed: int
+) -> Problem:
+    """The problem with only these questions, renumbered, on enough rows to settle ends and weights."""
+    rows, stands_for = _draw(dataset, FINAL_ROWS, seed)
+    sample = _sample(dataset, target, rows, dataset.weights[rows] * stands_for)
+    pool = Pool([problem.pool.questions[index] for index in used], sample.filled, sample.empty)
+    return replace(problem, pool=pool, loss=sample.loss)
+
+
+def _draw(dataset: Dataset, size: int, seed: int) -> tuple[Ints, Floats]:
+    """About this many rows, in which no class is scarce; and how many rows each stands for."""
+    if len(dataset) <= size:
+        return np.arange(len(dataset)), np.ones(len(dataset))
+    strata = dataset.class_indices if dataset.output.classes else np.zeros(len(dataset), dtype=np.intp)
+    counts = np.bincount(strata)
+    rates = np.clip(size / (4 * len(counts)) / np.maximum(counts, 1), size / len(dataset), 1)[strata]
+    rows = np.flatnonzero(np.random.default_rng(seed).random(len(dataset)) < rates)
+    return rows, 1 / rates[rows]
+
+
+def _sample(dataset: Dataset, target: Target, rows: Ints, weights: Floats) -> Sample:
+    """Weights are scaled to the number of independent, equal rows that would tell as much."""
+    values = np.ascontiguousarray(dataset.values[rows].T)
+    empty = np.isnan(values)
+    filled = np.where(empty, dataset.fills[:, None], values)
+    weights = weights * weights.sum() / (weights @ weights)
+    sample = Sample(filled, empty, target.loss(dataset.target[rows], weights))
+    if dataset.groups is None or not len(filled):
+        return sample
+    residual = sample.null.residual[sample.null.curvature.sum(axis=1).argmax()]
+    pulls = ((each - each.mean()) * residual for each in filled)
+    effects = [design_effect(each - each.mean(), dataset.groups[rows], weights > 0) for each in pulls]
+    return Sample(filled, empty, target.loss(dataset.target[rows], weights / np.mean(effects)))
+
+
+def _questions(dataset: Dataset, sample: Sample, index: int, monotone: bool) -> list[Question]:
+    values, categories = sample.filled[index], dataset.inputs[index].categories
+    questions: list[Question] = list(gaps(index, sample.empty[index]))
+    if categories:
+        return [*questions, *category_sets(index, values, len(categories), sample.null.residual)]
+    if not monotone and values.min() < values.max() and _is_flag(dataset.known(index)):
+        return [*questions, Among(index, (1,), 2)]
+    return [*questions, *ramps(index, values)]
+
+
+def _is_flag(values: Floats) -> bool:
+    return bool(((values == 0) | (values == 1)).all())
+
+
+def _promise(sample: Sample, questions: Sequence[Question]) -> float:
+    """The best that one of these questions would gain alone."""
+    if not questions:
+        return 0.0
+    degrees = np.array([degree(each, sample.filled, sample.empty) for each in questions])
+    degrees -= degrees.mean(axis=1, keepdims=True)
+    return float(((degrees @ sample.null.residual.T) ** 2 / (degrees**2 @ sample.null.curvature.T + 1)).max())
 
 
 def _forbidden(pool: Pool, target: Target, wanted: dict[int, int]) -> Bools:

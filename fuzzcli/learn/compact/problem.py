@@ -1,5 +1,6 @@
 """What the search minimises: the loss on some rows, plus a price for everything that a person must read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,13 +8,14 @@ import numpy as np
 
 from fuzzcli.learn.compact.losses import Loss
 from fuzzcli.learn.compact.pool import Pool
-from fuzzcli.learn.compact.weighing import Fit, Vote, weigh
+from fuzzcli.learn.compact.votes import Vote, kinship
+from fuzzcli.learn.compact.weighing import Fit, weigh
 from fuzzcli.model.arrays import Bools, Floats
 
-RIDGE = 0.1
+RIDGE = 1.5
 VOTE_PRICE = 0.5
-QUESTION_PRICE = 0.3
-JOIN_PRICE = 0.3
+QUESTION_PRICE = 0.0
+JOIN_PRICE = 1.0
 
 
 @dataclass(frozen=True)
@@ -30,31 +32,52 @@ class Problem:
     max_conditions: int
 
     def weigh(self, votes: Sequence[Vote], start: Floats, ridge: float) -> Fit:
+        """The best weights for these votes. One whose weight would be negative is left out."""
         strengths = self.pool.strengths([vote.premise for vote in votes]).astype(np.float64)
-        return weigh(self.loss, votes, strengths, start, ridge)
+        kin = kinship(self.pool, votes, votes)
+        np.fill_diagonal(kin, 1)
+        fit = weigh(self.loss, votes, strengths, start, ridge, kin)
+        weights = fit.weights[fit.first :]
+        return self.without(fit, int(weights.argmin())) if (weights <= 0).any() else fit
+
+    def without(self, fit: Fit, at: int) -> Fit:
+        votes = fit.votes[:at] + fit.votes[at + 1 :]
+        return self.weigh(votes, np.delete(fit.weights, fit.first + at), fit.ridge)
 
     def empty(self) -> Fit:
         return self.weigh((), self.loss.start, RIDGE)
 
     def permits(self, vote: Vote) -> bool:
-        barred = self.forbidden[self.sides.index(vote[1:])]
-        return not any(barred[literal] for literal in vote.premise)
+        side = self.sides.index(vote[1:])
+        return not any(self.forbidden.item(side, literal) for literal in vote.premise)
 
-    def price(self, vote: Vote, others: Sequence[Vote]) -> float:
-        """What a vote adds to the bill of the others: less if they already have its premise or questions."""
-        unit = float(self.prices[vote.channel])
-        if any(other.premise == vote.premise for other in others):
-            return unit * VOTE_PRICE
-        asked = {literal >> 1 for other in others for literal in other.premise}
-        new = [literal >> 1 for literal in vote.premise if literal >> 1 not in asked]
+    def rule_price(self, vote: Vote) -> float:
+        """The price of a vote with a premise of its own, apart from any questions that it brings in."""
         size = len(vote.premise)
-        units = size * (1 - QUESTION_PRICE) + (size - 1) * JOIN_PRICE + len(new) * QUESTION_PRICE
-        return unit * units + sum(self.pool.surcharges[index] for index in new)
+        return size * float(self.prices[vote.channel]) + (size - 1) * JOIN_PRICE
 
-    def savings(self, votes: Sequence[Vote]) -> Floats:
+    def vote_price(self, vote: Vote) -> float:
+        """The price of one more conclusion on a rule that is there anyway."""
+        return VOTE_PRICE * float(self.prices[vote.channel])
+
+    def question_prices(self) -> Floats:
+        return QUESTION_PRICE + self.pool.surcharges
+
+    def savings(self, fit: Fit) -> Floats:
         """What leaving out each vote would take off the bill."""
-        return np.array([self.price(vote, [*votes[:at], *votes[at + 1 :]]) for at, vote in enumerate(votes)])
+        conclusions = Counter(vote.premise for vote in fit.votes)
+        uses = Counter(literal >> 1 for premise in fit.premises for literal in premise)
+        questions = self.question_prices()
+
+        def saving(vote: Vote) -> float:
+            if conclusions[vote.premise] > 1:
+                return self.vote_price(vote)
+            own = (literal >> 1 for literal in vote.premise if uses[literal >> 1] == 1)
+            return self.rule_price(vote) + sum(questions.item(each) for each in own)
+
+        return np.array([saving(vote) for vote in fit.votes])
 
     def cost(self, fit: Fit) -> float:
-        votes = sorted(fit.votes)
-        return fit.value + sum(self.price(vote, votes[:at]) for at, vote in enumerate(votes))
+        openers = set({vote.premise: vote for vote in sorted(fit.votes)}.values())
+        bill = sum(self.rule_price(vote) if vote in openers else self.vote_price(vote) for vote in fit.votes)
+        return fit.value + bill + float(self.question_prices()[fit.questions].sum())

@@ -1,19 +1,118 @@
-"""Moving the ends of the ramps in use."""
+"""Moving the ends of the ramps in use: first to fit the rows, then to round numbers."""
 
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from fuzzcli.learn.compact.pool import Pool
 from fuzzcli.learn.compact.problem import Problem
-from fuzzcli.learn.compact.questions import Ramp
 from fuzzcli.learn.compact.weighing import Fit
 from fuzzcli.learn.rounding import round_within
+from fuzzcli.model.arrays import Floats
 
-ROUNDING = 0.06
+ROUNDING = 2.0
+DRIFT = 0.4
+STEPS = 4
+NARROWEST = 0.3
+
+
+def tune_ramps(problem: Problem, fit: Fit) -> Fit:
+    """Gauss–Newton on ends and weights together, with each end pulled back toward where it started."""
+    pool = problem.pool
+    movable = [index for index in fit.questions if pool.is_ramp[index] and _is_graded(pool, index)]
+    if not movable:
+        return fit
+    start = pool.ends[movable]
+    reach = DRIFT * np.diff(start)
+
+    def drift() -> Floats:
+        return (pool.ends[movable] - start) / reach
+
+    for _ in range(STEPS):
+        before, value = pool.ends[movable], fit.value + (drift() ** 2).sum() / 2
+        step, weights_step = _newton_step(pool, fit, movable, reach, drift())
+        for share in (1.0, 0.4):
+            _shift(
+                pool,
+                fit,
+                dict(zip(movable, before + share * step * reach, strict=True)),
+                NARROWEST * np.diff(start)[:, 0],
+            )
+            trial = problem.weigh(fit.votes, fit.weights + share * weights_step, fit.ridge)
+            gain = value - trial.value - (drift() ** 2).sum() / 2
+            if gain > 0 and trial.votes == fit.votes:
+                fit = trial
+                break
+            for index, ends in zip(movable, before.tolist(), strict=True):
+                pool.move(index, *ends)
+        if gain < 0.1:
+            break
+    return fit
+
+
+def _is_graded(pool: Pool, index: int) -> bool:
+    """Whether any row lies on the slope, without which the data say nothing about the ends."""
+    return bool((pool.squares[index] < pool.degrees[index]).any())
+
+
+def _newton_step(
+    pool: Pool, fit: Fit, movable: list[int], reach: Floats, drift: Floats
+) -> tuple[Floats, Floats]:
+    """The step for the ends, in units of `reach`, and for the weights."""
+    uses = [
+        (at, literal)
+        for at, vote in enumerate(fit.votes)
+        for literal in vote.premise
+        if literal >> 1 in movable
+    ]
+    places = np.array([movable.index(literal >> 1) for _, literal in uses])
+    entries = fit.first + np.array([at for at, _ in uses])
+    others = pool.strengths(
+        [tuple(each for each in fit.votes[at].premise if each != literal) for at, literal in uses]
+    )
+    signs = np.array([fit.votes[at].sign * (-1 if literal & 1 else 1) for at, literal in uses])
+    degrees = pool.degrees[movable][places]
+    rates = signs * fit.weights[entries] * (reach / np.diff(pool.ends[movable]))[places, 0]
+    steepness = others * ((degrees > 0) & (degrees < 1)) * rates[:, None]
+    # A row of slopes for each end of each use; `gather` sums the uses that share an end.
+    slopes = np.concatenate([steepness * (degrees - 1), steepness * -degrees])
+    channels = np.tile(fit.channels[entries], 2)
+    gather = 1.0 * (np.arange(drift.size)[:, None] == np.concatenate([2 * places, 2 * places + 1]))
+    descent = gather @ (slopes @ fit.local.residual.T)[np.arange(len(channels)), channels] - drift.ravel()
+    cross = gather @ fit.local.cross(slopes, channels, fit.features, fit.channels)
+    hessian = gather @ fit.local.cross(slopes, channels, slopes, channels) @ gather.T + np.eye(drift.size)
+    absorbed = cross @ fit.covariance
+    step = np.linalg.solve(hessian - absorbed @ cross.T, descent)
+    return step.reshape(-1, 2), -step @ absorbed
+
+
+def _shift(pool: Pool, fit: Fit, wanted: Mapping[int, Floats], narrowest: Floats) -> None:
+    """Move each ramp that stays a ramp, within the data and distinct from the others on its input."""
+    for (index, ends), width in zip(wanted.items(), narrowest, strict=True):
+        values = pool.filled[pool.inputs[index]]
+        low, high = np.clip(ends, values.min(), values.max()).tolist()
+        if high - low >= width and pool.can_move(index, low, high, fit.questions):
+            pool.move(index, low, high)
 
 
 def round_ramps(problem: Problem, fit: Fit) -> Fit:
+    """The roundest ends that the rows can hardly tell from the fitted ones."""
     pool = problem.pool
+    share = min(0.15, max(0.02, ROUNDING / np.sqrt(pool.degrees.shape[1])))
     for index in fit.questions:
-        if isinstance(ramp := pool.questions[index], Ramp):
-            slack = ROUNDING * (ramp.high - ramp.low)
-            pool.move(
-                {index: Ramp(ramp.input, round_within(ramp.low, slack), round_within(ramp.high, slack))}
+        if pool.is_ramp[index]:
+            rounded = (
+                ends for ends in _roundings(pool, index, share) if pool.can_move(index, *ends, fit.questions)
             )
+            pool.move(index, *next(rounded, pool.ends[index].tolist()))
     return problem.weigh(fit.votes, fit.weights, fit.ridge)
+
+
+def _roundings(pool: Pool, index: int, share: float) -> Iterator[list[float]]:
+    """Ever closer to the ramp's ends; first of all whole numbers, for an input that holds no others."""
+    ends, values = pool.ends[index].tolist(), pool.filled[pool.inputs[index]]
+    slack = share * (ends[1] - ends[0])
+    if (values == np.rint(values)).all():
+        yield [round_within(end, max(slack, 0.5)) for end in ends]
+    for halvings in range(12):
+        yield [round_within(end, slack / 2**halvings) for end in ends]

@@ -1,162 +1,132 @@
 """A beam search for the rules that would help most, given the rules already chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzcli.learn.compact import problem as P
-from fuzzcli.learn.compact.pool import Premise
+from fuzzcli.learn.compact.pool import Premise, Singles
 from fuzzcli.learn.compact.problem import Problem
-from fuzzcli.learn.compact.weighing import Fit, Vote
-from fuzzcli.model.arrays import Floats
+from fuzzcli.learn.compact.screening import extensions, second_uses
+from fuzzcli.learn.compact.votes import Vote, kinship
+from fuzzcli.learn.compact.weighing import Fit
+from fuzzcli.model.arrays import Bools, Floats, Ints
 
-SHORTLIST = 40
 BEAM = 5
+# Two rules whose points are correlated beyond this either cancel or repeat each other.
+TWINS = 0.9
 
 
 class Move(NamedTuple):
     gain: float
     """The fall in cost that a quadratic model of the loss promises."""
     vote: Vote
-    replaces: int | None
-    """The index of the vote that it makes needless."""
+    replaces: int | None = None
+    """The index of the vote that makes way for it."""
 
 
 class Search:
-    """One round. Every extension of a parent is screened cheaply, and a shortlist is appraised exactly."""
+    """One round, in which each level's shortlist is appraised and its best premises are extended."""
 
     def __init__(self, problem: Problem, fit: Fit) -> None:
         self.problem, self.fit, self.pool = problem, fit, problem.pool
-        self.residual = fit.local.residual.astype(np.float32)
-        self.curvature = fit.local.curvature.astype(np.float32)
-        self.savings = problem.savings(fit.votes)
-        self.channels, self.signs = np.array(problem.sides).T
-        novel = np.ones(len(self.pool.questions))
-        novel[fit.questions] = 0
-        self.units = 1 - P.QUESTION_PRICE * (1 - novel)
-        self.surcharges = novel * self.pool.surcharges
-        tolls = problem.prices[:, None] * self.units + self.surcharges
-        tolls[:, self.pool.clashes(fit.questions)] = np.inf
-        self.tolls = np.repeat(tolls, 2, axis=1).astype(np.float32)
+        self.savings = problem.savings(fit)
+        self.features = fit.features.astype(np.float32)
+        self.directions = _standardised(self.features[fit.first :])
+        self.seen = set(fit.votes)
+        tolls = problem.question_prices()
+        tolls[fit.questions] = 0
+        tolls[self.pool.clashes(fit.questions)] = np.inf
+        self.tolls = np.repeat(tolls, 2).astype(np.float32)
 
-    def moves(self, width: int) -> list[Move]:
-        """The moves that were appraised, best first."""
-        fit = self.fit
-        shorter = {premise[:at] + premise[at + 1 :] for premise in fit.premises for at in range(len(premise))}
-        known = sorted({*fit.premises, *shorter} - {()})
-        reused = [Vote(premise, *side) for premise in known for side in self.problem.sides]
-        moves = self._appraise(self._promising(reused))
+    def moves(self, openings: Sequence[Premise] = ()) -> list[Move]:
+        """The moves that were appraised, best first. `openings` are extended however poor they look."""
+        simpler = list(self._simplifications())
+        known = [*self.fit.premises, *(vote.premise for vote in simpler), *openings]
+        moves = self._appraise(
+            [*simpler, *(second_uses(self.problem, self.fit) if self.fit.first > 1 else ())]
+        )
         parents: list[Premise] = [()]
         for size in range(1, self.problem.max_conditions + 1):
-            found = self._appraise(self._extensions(parents))
+            found = self._appraise(extensions(self.problem, self.fit, parents, self.tolls)) if parents else []
             moves += found
-            parents = list(dict.fromkeys([*self._beam(found, width), *(p for p in known if len(p) == size)]))
-            if not parents:
-                break
+            parents = list(
+                dict.fromkeys([*self._beam(found), *(each for each in known if len(each) == size)])
+            )
         return sorted(moves, key=lambda move: -move.gain)
 
-    def _promising(self, votes: list[Vote]) -> list[Vote]:
-        present = set(self.fit.votes)
-        votes = [vote for vote in votes if vote not in present and self.problem.permits(vote)]
-        if len(votes) <= SHORTLIST:
-            return votes
-        premises = list(dict.fromkeys(vote.premise for vote in votes))
-        strengths = self.pool.strengths(premises)
-        pull = (strengths @ self.residual.T) / np.sqrt(strengths**2 @ self.curvature.T + self.fit.ridge)
-        rows = {premise: row for row, premise in enumerate(premises)}
-        return sorted(votes, key=lambda vote: -vote.sign * pull[rows[vote.premise], vote.channel])[:SHORTLIST]
+    def _simplifications(self) -> Iterator[Vote]:
+        """Each rule less one literal; and for a rule with an exception, the one rule that says both."""
+        for premise, channel, sign in self.fit.votes:
+            for literal in premise if len(premise) > 1 else ():
+                rest = tuple(each for each in premise if each != literal)
+                yield Vote(rest, channel, sign)
+                if Vote(rest, channel, -sign) in self.fit.votes:
+                    yield Vote(tuple(sorted((*rest, literal ^ 1))), channel, -sign)
 
-    def _beam(self, moves: list[Move], width: int) -> Iterator[Premise]:
+    def _beam(self, moves: list[Move]) -> list[Premise]:
         """The best premises, no two of which read the same inputs in the same directions."""
         chosen: dict[tuple[tuple[int, int], ...], Premise] = {}
-        for move in sorted(moves, key=lambda move: -move.gain):
-            premise = move.vote.premise
-            chosen.setdefault(tuple((self.pool.inputs[each >> 1], each & 1) for each in premise), premise)
-            if len(chosen) == width:
-                break
-        return iter(chosen.values())
+        for _, (premise, _, _), _ in sorted(moves, key=lambda move: -move.gain):
+            chosen.setdefault(
+                tuple((self.pool.inputs.item(each >> 1), each & 1) for each in premise), premise
+            )
+        return list(chosen.values())[:BEAM]
 
-    def _extensions(self, parents: Sequence[Premise]) -> list[Vote]:
-        """The shortlist among all the ways to add one literal to a parent."""
-        pull = self._pulls(parents)
-        # Sides by parent by literal.
-        signed = pull[self.channels] * self.signs[:, None, None].astype(np.float32)
-        gains = signed * np.abs(signed) / 2 - self.tolls[self.channels, None, :]
-        inputs = np.repeat(self.pool.inputs, 2)
-        for row, parent in enumerate(parents):
-            for literal in parent:
-                gains[:, row, inputs == inputs[literal]] = -np.inf
-        if self.problem.forbidden.any():
-            for row, parent in enumerate(parents):
-                barred = self.problem.forbidden | self.problem.forbidden[:, parent].any(axis=1, keepdims=True)
-                gains[:, row][barred] = -np.inf
-        flat = gains.ravel()
-        best = np.sort(np.argpartition(-flat, min(SHORTLIST, len(flat) - 1))[:SHORTLIST])
-        places = np.unravel_index(best[np.isfinite(flat[best])], gains.shape)
-        votes = (
-            Vote(tuple(sorted((*parents[row], literal))), *self.problem.sides[side])
-            for side, row, literal in zip(*(each.tolist() for each in places), strict=True)
-        )
-        present = set(self.fit.votes)
-        return [vote for vote in dict.fromkeys(votes) if vote not in present]
-
-    def _pulls(self, parents: Sequence[Premise]) -> Floats:
-        """Channel by parent by literal: the z-score of the product, allowing for the parent if it has a vote."""
-        strengths = self.pool.strengths(parents)
-        rows = strengths.shape[1]
-        pulled = (self.residual[:, None] * strengths).reshape(-1, rows)
-        curved = (self.curvature[:, None] * strengths**2).reshape(-1, rows)
-        first, mixed = np.split(np.concatenate([pulled, curved]) @ self.pool.degrees.T, 2)
-        second = curved @ self.pool.squares.T
-        all_pull, all_curve = pulled.sum(axis=1, keepdims=True), curved.sum(axis=1, keepdims=True)
-        voted = {vote[:2] for vote in self.fit.votes}
-        channels = range(len(self.residual))
-        present = np.array([[not p or (p, channel) in voted] for channel in channels for p in parents])
-        share = present / (all_curve + self.fit.ridge)
-        # The sums for a negation follow from those for its question.
-        pulls = np.empty((*first.shape, 2), dtype=np.float32)
-        spreads = (
-            second - share * mixed**2,
-            all_curve - 2 * mixed + second - share * (all_curve - mixed) ** 2,
-        )
-        for negated, (pull, spread) in enumerate(zip((first, all_pull - first), spreads, strict=True)):
-            pulls[..., negated] = pull / np.sqrt(np.maximum(spread, 0) + self.fit.ridge)
-        return pulls.reshape(len(channels), len(parents), -1)
-
-    def _appraise(self, votes: Sequence[Vote]) -> list[Move]:
+    def _appraise(self, candidates: Iterable[Vote]) -> list[Move]:
         """Each vote's Newton gain after projecting out the chosen rules, with the best vote to drop for it."""
+        votes = [
+            each for each in dict.fromkeys(candidates) if each not in self.seen and self.problem.permits(each)
+        ]
         if not votes:
             return []
         fit, first = self.fit, self.fit.first
-        channels = np.array([vote.channel for vote in votes])
-        signs = np.array([vote.sign for vote in votes])
-        strengths = self.pool.strengths([vote.premise for vote in votes])
-        own = np.arange(len(votes)), channels
-        cross = fit.local.cross(strengths, channels, fit.features, fit.channels) * signs[:, None]
+        channels, signs = np.array([vote[1:] for vote in votes]).T
+        features = self.pool.strengths([vote.premise for vote in votes]) * signs[:, None].astype(np.float32)
+        own, kin = (np.arange(len(votes)), channels), fit.ridge * kinship(self.pool, votes, fit.votes)
+        cross = fit.local.cross(features, channels, self.features, fit.channels)
+        cross[:, first:] += kin
         absorbed = cross @ fit.covariance
-        spread = (strengths**2 @ self.curvature.T)[own] - (absorbed * cross).sum(axis=1)
-        spread = np.maximum(spread, 0) + fit.ridge
-        pull = (strengths @ self.residual.T)[own] * signs
+        spread = (features**2 @ fit.curvature.T)[own] + fit.ridge - (absorbed * cross).sum(axis=1)
+        spread = np.maximum(spread, fit.ridge / 20)
+        pull = (features @ fit.residual.T)[own] - kin @ fit.weights[first:]
         gains = pull * np.abs(pull) / (2 * spread) - [self._price(vote) for vote in votes]
         if not fit.votes:
-            return [Move(gain, vote, None) for gain, vote in zip(gains.tolist(), votes, strict=True)]
+            return list(map(Move, gains.tolist(), votes))
+        # What each chosen vote would still be worth beside the candidate.
         weights = fit.weights - absorbed * (pull / spread)[:, None]
-        variances = np.diag(fit.covariance) + absorbed**2 / spread[:, None]
-        relief = self.savings - (weights**2 / (2 * variances))[:, first:]
-        full = len(fit.premises) >= self.problem.max_rules
-        moves = []
-        best, reliefs = relief.argmax(axis=1).tolist(), relief.max(axis=1).tolist()
-        for vote, gain, dropped, saved in zip(votes, gains.tolist(), best, reliefs, strict=True):
-            swap = saved > 0 or (full and vote.premise not in fit.premises)
-            moves.append(Move(gain + saved, vote, dropped) if swap else Move(gain, vote, None))
-        return moves
+        worths = weights**2 / (2 * (np.diag(fit.covariance) + absorbed**2 / spread[:, None]))
+        return self._with_swaps(
+            votes, gains, self.savings - worths[:, first:], self._twins(features, channels, kin)
+        )
+
+    def _twins(self, features: Singles, channels: Ints, kin: Floats) -> Bools:
+        """Candidate by chosen vote: whether the two merely cancel, or say the same of the same input."""
+        correlation = _standardised(features) @ self.directions.T
+        rivals = channels[:, None] == self.fit.channels[self.fit.first :]
+        twins: Bools = ((correlation < -TWINS) & rivals) | ((correlation > TWINS) & (kin > 0))
+        return twins
+
+    def _with_swaps(self, votes: list[Vote], gains: Floats, relief: Floats, twins: Bools) -> list[Move]:
+        """A vote replaces its twin, or one that it makes needless, or the weakest when there is no room."""
+        counts = twins.sum(axis=1)
+        dropped = np.where(counts > 0, twins.argmax(axis=1), relief.argmax(axis=1))
+        saved = relief[np.arange(len(votes)), dropped]
+        swaps = (counts > 0) | (saved > 0)
+        if len(self.fit.premises) >= self.problem.max_rules:
+            swaps |= [vote.premise not in self.fit.premises for vote in votes]
+        entries = zip(
+            (gains + swaps * saved).tolist(), votes, np.where(swaps, dropped, None).tolist(), strict=True
+        )
+        return [Move(*entry) for entry, count in zip(entries, counts.tolist(), strict=True) if count < 2]
 
     def _price(self, vote: Vote) -> float:
-        unit = float(self.problem.prices[vote.channel])
         if vote.premise in self.fit.premises:
-            return unit * P.VOTE_PRICE
-        tolls = self.tolls[vote.channel]
-        return sum(tolls.item(literal) for literal in vote.premise) + unit * P.JOIN_PRICE * (
-            len(vote.premise) - 1
-        )
+            return self.problem.vote_price(vote)
+        return self.problem.rule_price(vote) + sum(self.tolls.item(literal) for literal in vote.premise)
+
+
+def _standardised(rows: Singles) -> Singles:
+    centred: Singles = rows - rows.mean(axis=1, keepdims=True)
+    centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred) + 1e-12)[:, None]
+    return centred

@@ -19,9 +19,9 @@ class Target:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Target":
-        classes, positive = dataset.output.classes, dataset.output.options.positive
+        classes, named = dataset.output.classes, dataset.output.options.positive
         if classes:
-            return cls(classes, len(classes) - 1 if positive is None else classes.index(positive))
+            return cls(classes, int(dataset.class_counts.argmin()) if named is None else classes.index(named))
         centre = np.average(dataset.target, weights=dataset.weights)
         spread = np.sqrt(np.average((dataset.target - centre) ** 2, weights=dataset.weights))
         return cls(classes, centre=float(centre), scale=float(spread) or 1.0)
