@@ -53,6 +53,8 @@ def find_columns(
 def _absence(absent: list[str], spare: list[str], names: Sequence[str]) -> Diagnostic:
     guess = suggest(absent[0], spare)
     advice = guess if guess.startswith("did you mean") else f"its columns are {_some(names)}"
+    if len(names) == 1 and absent[1:]:
+        advice += "; if that is several, give --separator"
     message = f"the table has no column{'s' if absent[1:] else ''} {_some(absent)}"
     return Diagnostic("absent-column", message, help=advice)
 
