@@ -21,6 +21,8 @@ from fuzzcli.tables.table import Table
 FOLDS = 5
 HUGE = 100_000
 """Above this many rows, one held-out fifth gives as narrow an interval as anyone needs."""
+MOST_TO_LEARN_FROM = 200_000
+"""For that one estimate. Fewer rows can only make it cautious, and halve the wait."""
 SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 
@@ -46,7 +48,7 @@ class Validation:
         if self.fits > 1:
             return cross_validate(fit, table, output, self.folds, groups=groups, progress=progress)
         train, test = next(splits(self.folds))
-        model = fit(table.take(train))
+        model = fit(table.take(np.sort(np.random.default_rng(0).permutation(train)[:MOST_TO_LEARN_FROM])))
         progress(1.0)
         tested = None if groups is None else groups[test]
         return evaluate(model, table.take(test), self.data.output_in(model), groups=tested)

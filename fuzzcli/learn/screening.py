@@ -75,15 +75,15 @@ def _stands_apart(known: Floats, value: float) -> bool:
     """Whether a value repeats far from all others, where a count or a skewed amount would run down to it."""
     others = known[known != value]
     repeats = len(known) - len(others)
-    if repeats < 3 or len(distinct := np.unique(others)) <= FEW:
+    if not 3 <= repeats <= len(others) or len(distinct := np.unique(others)) <= FEW:
         return False
     if distinct[0] < value < distinct[-1]:
         return False
     distances = np.abs(others - value)
-    nearest, far = np.quantile(distances, [0, 0.9])
+    nearest, near, far = np.quantile(distances, [0, 0.01, 0.9])
     # A large spike is suspect across a small gap, a few rows only across a wide one.
-    gap = (0.04 if repeats >= 0.1 * len(known) else 0.25) * (far - nearest)
-    return bool(nearest >= max(gap, 4 * np.median(np.diff(distinct))))
+    gap = (0.04 if repeats >= 0.1 * len(known) else 0.25) * (far - near)
+    return bool(near >= gap and nearest >= max(gap / 2, 4 * np.median(np.diff(distinct))))
 
 
 def _tiny_classes(data: Dataset) -> Iterator[Diagnostic]:

@@ -30,7 +30,11 @@ def recipe(method, task="classification", **options):
 
 def plain(task, rows=120, seed=0):
     a, b = np.random.default_rng(seed).uniform(0, 1, (2, rows))
-    return {"a": a, "b": b, "y": 2 * a + b if task == "regression" else np.where(2 * a + b > 1.5, "up", "down")}
+    return {
+        "a": a,
+        "b": b,
+        "y": 2 * a + b if task == "regression" else np.where(2 * a + b > 1.5, "up", "down"),
+    }
 
 
 def awkward(task, rows, seed):
@@ -148,7 +152,11 @@ def test_a_fold_with_one_class_answers_that_class(method):
 def overlapping(rows, seed):
     random = np.random.default_rng(seed)
     ill = random.random(rows) < 0.25
-    return {"a": random.normal(size=rows) + ill, "b": random.normal(size=rows), "y": np.where(ill, "ill", "well")}
+    return {
+        "a": random.normal(size=rows) + ill,
+        "b": random.normal(size=rows),
+        "y": np.where(ill, "ill", "well"),
+    }
 
 
 def sensitivity(model):

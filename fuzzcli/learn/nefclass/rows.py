@@ -15,7 +15,7 @@ from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Conclusion, Rule
 
 MOST_ROWS = 5000
-MARGIN_WEIGHT = 0.15
+MARGIN_WEIGHT = 0.3
 
 
 def sample(data: Dataset, seed: int) -> Dataset:
@@ -48,10 +48,13 @@ def error_of(own: Floats, rival: Floats, weights: Floats, wrong: Bools | None = 
     """The share of rows that are wrong or undecided, plus a little for each lead that is under 1.
 
     `own` is the score of each row's class and `rival` the best other score. Rows are the last axis.
+    A row with no answer costs more than the worst wrong answer, so that pruning leaves few gaps.
     """
     lead = own - rival
     wrong = lead <= TIE_TOLERANCE * np.abs(own) if wrong is None else wrong
-    return np.sum((wrong + MARGIN_WEIGHT * (1 - lead.clip(-1, 1))) * weights, axis=-1) / len(weights)  # type: ignore[no-any-return]
+    shortfall = ((1 - lead.clip(-1, 1)) / 2) ** 2 + (lead == 0)
+    errors: Floats = np.sum((wrong + MARGIN_WEIGHT * shortfall) * weights, axis=-1) / len(weights)
+    return errors
 
 
 def own_and_rival(scores: Floats, data: Dataset) -> tuple[Floats, Floats]:

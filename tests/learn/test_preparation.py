@@ -1,0 +1,166 @@
+import numpy as np
+import pytest
+
+from fuzzcli.learn.naming import term_names
+from fuzzcli.learn.preparation import prepare, prepare_part
+from fuzzcli.learn.recipe import Recipe, read_recipe
+from fuzzcli.learn.screening import screen
+from fuzzcli.learn.threshold import threshold_for
+from fuzzcli.model.diagnostics import FuzzError
+from fuzzcli.tables.frames import as_table
+
+ROWS = 200
+RANDOM = np.random.default_rng(0)
+X, NOISE = RANDOM.normal(size=(2, ROWS))
+Y = np.where(X + NOISE > 0, "yes", "no")
+
+
+def prepared(columns, y=Y, **settings):
+    return prepare(as_table({"x": X, **columns, "y": y}), read_recipe(settings))
+
+
+def codes(columns, y=Y, **settings):
+    return [each.code for each in screen(prepared(columns, y, **settings))]
+
+
+@pytest.mark.parametrize(
+    ("target", "task"),
+    [
+        (Y, "classification"),
+        (np.arange(ROWS) % 6, "classification"),
+        (np.arange(ROWS) % 2 + 0.5, "classification"),
+        (np.arange(ROWS) % 5 + 0.5, "regression"),
+        (np.arange(ROWS) % 40, "regression"),
+    ],
+)
+def test_words_and_a_few_whole_numbers_are_classes(target, task):
+    assert prepared({}, target).task == task
+
+
+def test_the_task_can_be_overridden():
+    assert prepared({}, np.arange(ROWS) % 6, task="regression").task == "regression"
+    assert len(prepared({}, np.arange(ROWS) % 40, task="classification").output.classes) == 40
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "reason"),
+    [
+        ("n", RANDOM.permutation(ROWS), "id"),
+        ("PatientID", np.arange(ROWS) // 3 * 17, "id"),
+        ("sample code number", RANDOM.choice(10**7, ROWS), "id"),
+        ("ticket", [f"T-{row}" if row % 3 == 0 else str(row * 7) for row in range(ROWS)], "id"),
+        ("seen", [f"2024-01-{row % 28 + 1:02}" for row in range(ROWS)], "dates"),
+        ("seen", [f"{row % 9 + 1}/2/2024 10:30" for row in range(ROWS)], "dates"),
+        ("seen", [f"{row % 9 + 1} March 2024" for row in range(ROWS)], "dates"),
+        ("visit_date", 20240101 + np.arange(ROWS) % 28, "dates"),
+        ("notes", [f"seen again after {row} days" for row in range(ROWS)], "free text"),
+        ("spare", np.full(ROWS, np.nan), "empty"),
+    ],
+)
+def test_columns_that_no_rule_should_read_are_left_out_unless_named(header, cells, reason):
+    data = prepared({header: cells})
+    assert [each.name for each in data.inputs] == ["x"]
+    assert f"{reason}: left out" in data.notices[0].message
+    if header != "ticket":
+        assert prepared({header: cells}, features=[header]).inputs[0].name == header
+
+
+@pytest.mark.parametrize("header", ["income", "uric_acid", "number_of_visits"])
+def test_measurements_that_all_differ_are_kept(header):
+    assert len(prepared({header: RANDOM.choice(10**6, ROWS, replace=False)}).inputs) == 2
+
+
+@pytest.mark.parametrize("numbers", [X, np.arange(ROWS) % 2])
+@pytest.mark.parametrize("stray", ["twelve", "inf"])
+def test_a_stray_word_among_numbers_is_an_error_unless_declared_missing(numbers, stray):
+    cells = [stray if row == 41 else str(value) for row, value in enumerate(numbers)]
+    with pytest.raises(FuzzError, match=f'"{stray}" in row 42 of column "z"'):
+        prepared({"z": cells})
+    with pytest.raises(FuzzError, match=f'"{stray}" in row 42 of column "y"'):
+        prepared({}, cells)
+    values = prepared({"z": cells}, missing=f"z={stray}").values[:, 1]
+    assert np.flatnonzero(np.isnan(values)).tolist() == [41]
+
+
+def test_a_scale_that_ends_in_a_word_is_read_as_categories_with_a_warning():
+    data = prepared({"doors": ["2", "4", "more", "More "] * 50})
+    assert data.inputs[1].categories == ("2", "4", "more")
+    assert data.notices[0].code == "mixed-column"
+
+
+def test_rows_without_a_label_are_counted_and_left_out():
+    data = prepared({}, [None, "unknown", *map(str, Y[2:])], missing={"y": "unknown"})
+    assert np.array_equal(data.values[:, 0], X[2:])
+    assert data.notices[0].message.startswith("2 rows")
+
+
+def test_a_fold_knows_only_its_own_categories_and_fills():
+    whole = prepared({"c": ["rare", *["a", "b"] * 99, "a"]})
+    rows = np.flatnonzero(X > 0.5)
+    part = prepare_part(whole, whole.table.take(rows), Recipe())
+    assert part.inputs[1].categories == ("a", "b")
+    assert part.fills[0] == pytest.approx(np.median(X[rows]), abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        np.where(Y == "yes", "treated", "sent home"),
+        np.where(Y == "yes", 5 + NOISE**2, -(NOISE**2)),
+        np.where(Y == "yes", NOISE, np.nan),
+        (Y == "yes") ^ (np.arange(ROWS) == 7),
+    ],
+    ids=["word", "number", "gap", "nearly"],
+)
+def test_a_column_that_gives_the_class_away_is_called_out(leak):
+    assert codes({"leak": leak}) == ["gives-target-away"]
+
+
+def test_a_transformed_numeric_target_is_called_out_but_a_good_predictor_is_not():
+    assert codes({"leak": np.exp(X + NOISE / 3)}, X + NOISE / 3) == ["gives-target-away"]
+    assert codes({"z": NOISE}, X + NOISE / 3) == []
+
+
+def test_a_table_sorted_by_its_target_gives_nothing_away():
+    assert codes({"flag": np.ones(ROWS)}, np.sort(Y)) == []
+
+
+@pytest.mark.parametrize(
+    ("cells", "found"),
+    [
+        (np.where(np.arange(ROWS) < 4, 0, np.round(120 + 25 * NOISE)), ["spike"]),
+        (np.where(np.arange(ROWS) < 9, -999, NOISE), ["spike"]),
+        (RANDOM.geometric(0.15, ROWS) - 1, []),
+        (NOISE.clip(0), []),
+    ],
+    ids=["zeros among levels", "placeholder", "count", "amount"],
+)
+def test_only_a_spike_that_stands_apart_is_called_out(cells, found):
+    assert codes({"z": cells}) == found
+
+
+def test_copied_rows_are_called_out_unless_grouped_or_alike_by_chance():
+    twice = {"x": np.tile(X, 2), "z": np.tile(NOISE, 2), "y": np.tile(Y, 2)}
+    (warning,) = screen(prepare(as_table(twice), Recipe()))
+    assert warning.message.startswith("200 of 400 rows")
+    assert not screen(prepare(as_table(twice), Recipe(group="z")))
+    form = {name: RANDOM.integers(0, 3, ROWS) for name in "abcy"}
+    assert not screen(prepare(as_table(form), Recipe()))
+
+
+def test_a_threshold_catches_the_share_asked_for_on_average():
+    # For uniform scores, the sensitivity of a threshold t is exactly 1 − t.
+    thresholds = [threshold_for(RANDOM.random(49), 0.9)[0] for _ in range(500)]
+    assert 1 - np.mean(thresholds) == pytest.approx(0.9, abs=0.006)
+
+
+def test_rows_without_a_score_count_as_missed():
+    scores = np.arange(1, 20) / 20
+    assert threshold_for(scores, 0.8) == (0.2, [])
+    assert threshold_for(np.append(scores[:17], [np.nan] * 2), 0.8) == (0.1, [])
+    assert threshold_for(scores[:3], 0.9)[1][0].code == "sensitivity-unsure"
+
+
+def test_term_names_are_distinct_for_any_count():
+    assert term_names(5) == ("very_low", "low", "medium", "high", "very_high")
+    assert all(len(set(term_names(count))) == count for count in range(1, 30))
