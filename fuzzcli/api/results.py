@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from fuzzcli.api.scoring import added_names
 from fuzzcli.engine.inference import Answer
+from fuzzcli.formats.columns import added_names
 
 
 def results_like(data: Any, answers: Sequence[Answer]) -> Any:

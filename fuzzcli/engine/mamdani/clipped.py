@@ -6,13 +6,13 @@ the greatest of s₁ … sⱼ. So under `max`, as under `sum`, the area is a sig
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuzzcli.engine.folding import total
 from fuzzcli.engine.mamdani.outline import Geometry
-from fuzzcli.engine.mamdani.sets import FuzzySet, just_inside
+from fuzzcli.engine.mamdani.sets import FuzzySet, distinct, just_inside
 from fuzzcli.model.arrays import Floats, Ints
 
 _BLOCK_CELLS = 2**15
@@ -30,19 +30,20 @@ class _Line(NamedTuple):
 class ClippedCentroid:
     def __init__(self, geometry: Geometry, which: Ints) -> None:
         """`which` is the set of each level that `centres` will be given."""
-        self._origin = geometry.knots[0]
-        self._unions: list[tuple[int, int]] = []
+        self.origin = geometry.knots[0]
+        self.unions: list[tuple[int, int]] = []
         """Further levels, each the greater of two before it."""
         summed = geometry.combine is np.add
         lines = list(self._summed(geometry, which) if summed else self._layered(geometry))
         columns = np.array(lines, dtype=float).reshape(-1, len(_Line._fields)).T[:, :, None]
         level, sign, start, stop, at_start, at_stop = columns
         rises = at_stop >= at_start
-        foot, run = np.where(rises, start, stop) - self._origin, np.where(rises, 1, -1) * (stop - start)
-        self._levels = level[:, 0].astype(np.intp)
-        self._base, self._rise = np.minimum(at_start, at_stop), np.abs(at_stop - at_start)
-        self._steepness = np.where(self._rise > 0, 1 / self._rise, 0.0)
-        self._width, self._foot, self._half_run = sign * (stop - start), foot, run / 2
+        foot, run = np.where(rises, start, stop) - self.origin, np.where(rises, 1, -1) * (stop - start)
+        rise = np.abs(at_stop - at_start)
+        self.level_of_line = level[:, 0].astype(np.intp)
+        steepness = np.where(rise > 0, 1 / rise, 0.0)
+        self.lines = (np.minimum(at_start, at_stop), rise, steepness, sign * (stop - start), foot, run / 2)
+        """The arguments of `clipped_line` after the level, a column each."""
 
     def _summed(self, geometry: Geometry, which: Ints) -> Iterator[_Line]:
         own = [list(_stretches([each], each.knots(*geometry.knots[[0, -1]]))) for each in geometry.sets]
@@ -61,26 +62,35 @@ class ClippedCentroid:
                     index_in_levels = unions.setdefault((union, index), len(geometry.sets) + len(unions))
                 union = index if union is None else index_in_levels
                 yield _Line(union, 1, start, stop, *ends[index])
-        self._unions = list(unions)
+        self.unions = list(unions)
 
     def centres(self, levels: Floats) -> Floats:
-        step = max(16, _BLOCK_CELLS // max(len(self._levels), 1))
-        if self._unions:
+        step = max(16, _BLOCK_CELLS // max(len(self.level_of_line), 1))
+        if self.unions:
             known = list(levels)
-            for one, other in self._unions:
+            for one, other in self.unions:
                 known.append(np.maximum(known[one], known[other]))
             levels = np.array(known)
         starts = range(0, max(levels.shape[1], 1), step)
-        return np.concatenate([self._block(levels[self._levels, start : start + step]) for start in starts])
+        return np.concatenate(
+            [self._block(levels[self.level_of_line, start : start + step]) for start in starts]
+        )
 
-    def _block(self, level: Floats) -> Floats:
-        base = np.minimum(level, self._base)
-        above = np.minimum(level - base, self._rise)
-        along = above * self._steepness
-        area = (base + above * (1 - along / 2)) * self._width
-        moment = area * self._foot + (base + above * (1 - along * along / 3)) * (self._width * self._half_run)
-        centres: Floats = self._origin + total(moment) / total(area)
+    def _block(self, levels: Floats) -> Floats:
+        area, moment = clipped_line(levels, *self.lines)
+        centres: Floats = self.origin + total(moment) / total(area)
         return centres
+
+
+def clipped_line(
+    level: Any, base: Any, rise: Any, steepness: Any, width: Any, foot: Any, half_run: Any
+) -> tuple[Any, Any]:
+    """The area and moment under min(level, line), for a line that climbs by `rise` from `base` at `foot`."""
+    base = np.minimum(level, base)
+    above = np.minimum(level - base, rise)
+    along = above * steepness
+    area = (base + above * (1 - along / 2)) * width
+    return area, area * foot + (base + above * (1 - along * along / 3)) * (width * half_run)
 
 
 def _stretches(sets: Sequence[FuzzySet], knots: Floats) -> Iterator[tuple[float, float, Floats]]:
@@ -97,4 +107,4 @@ def _with_crossings(geometry: Geometry) -> Floats:
         left, right = (side[:, None] - side for side in ends[ends.any(axis=1)].T)
         crosses = (left > 1e-14) & (right < -1e-14)
         cuts.append(start + (stop - start) * left[crosses] / (left - right)[crosses])
-    return np.unique(np.concatenate(cuts))
+    return distinct(*cuts)

@@ -34,7 +34,7 @@ class Mamdani(Head):
         self.scale_free = options.defuzzify != "sum"
         self._join = combiner(options.combine)
         self._groups = None
-        if _joins_rules_first(sets, options):
+        if joins_rules_first(sets, options):
             self._groups = [_as_run(np.flatnonzero(which == index)) for index in range(len(sets))]
             which = np.arange(len(sets))
         with np.errstate(all="ignore"):
@@ -59,7 +59,7 @@ def _as_run(indices: Ints) -> Ints | slice:
     return slice(indices[0], indices[-1] + 1) if indices[-1] - indices[0] < len(indices) else indices
 
 
-def _joins_rules_first(sets: Sequence[FuzzySet], options: Resolved) -> bool:
+def joins_rules_first(sets: Sequence[FuzzySet], options: Resolved) -> bool:
     """Whether the rules that conclude one set can be joined into one level."""
     if options.defuzzify in WEIGHTED_DEFUZZIFIERS:
         return options.combine != SUM or all(each.shape.name == "singleton" for each in sets)
@@ -93,7 +93,7 @@ def _by_outline(
     counts = np.bincount(rows, minlength=levels.shape[1])
     firsts = counts.cumsum() - counts
     answers = np.full(levels.shape[1], np.nan)
-    for count in np.unique(counts[counts > 0]).tolist():
+    for count in sorted(set(counts.tolist()) - {0}):
         alike = np.flatnonzero(counts == count)
         step = max(1, _OUTLINE_CELLS // (count * (len(geometry.knots) + 2 * count)))
         for start in range(0, len(alike), step):

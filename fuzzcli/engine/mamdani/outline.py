@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzcli.engine.folding import combiner, fold
-from fuzzcli.engine.mamdani.sets import FuzzySet, just_inside
+from fuzzcli.engine.mamdani.sets import FuzzySet, distinct, just_inside
 from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.model.norms import find_norm
 from fuzzcli.model.options import Resolved
@@ -39,7 +39,7 @@ class Geometry:
         self.sets = sets
         self.implication, self.combine = find_norm(options.implication).conjoin, combiner(options.combine)
         knots = [each.knots(low, high) for each in sets]
-        self.knots = np.unique(np.concatenate(knots))
+        self.knots = distinct(*knots)
         clips = self.implication is np.minimum
         nilpotent = not self.implication(*_WEAK).any()
         self.corner_levels = [(0, 1)] * (clips or nilpotent) + [(1, -1)] * nilpotent
@@ -47,7 +47,7 @@ class Geometry:
         self.slopes = [each.slopes(own) for each, own in zip(sets, knots, strict=True)]
         if self.combine is not np.add and self.combine(*(1 - _WEAK))[0] == 1:
             # A conorm that reaches 1 is level but for dips, which could fall between the quadrature's points.
-            self.knots = np.union1d(self.knots, np.linspace(low, high, _SATURATING_KNOTS))
+            self.knots = distinct(self.knots, np.linspace(low, high, _SATURATING_KNOTS))
         keeps_lines = (clips or self.implication is np.multiply) and self.combine in (np.maximum, np.add)
         self.straight = keeps_lines and all(each.straight for each in sets)
 
@@ -58,7 +58,7 @@ class Outline:
     def __init__(self, geometry: Geometry, levels: Floats, which: Ints) -> None:
         self.geometry, self._levels, self._which = geometry, levels, which
         self.row_count = levels.shape[1]
-        self._present = np.unique(which)
+        self._present = np.flatnonzero(np.bincount(which.ravel()))
         self._place = np.searchsorted(self._present, which)
         self._in_place = len(self._present) == 1 or (self._place == np.arange(len(which))[:, None]).all()
 

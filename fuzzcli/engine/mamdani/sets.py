@@ -26,7 +26,7 @@ class FuzzySet:
         return apply_hedges(self.shape.degree(y), self.hedges, self.extremely)
 
     def knots(self, low: float, high: float) -> Floats:
-        return np.unique(np.clip([low, *self.shape.knots, high], low, high))
+        return distinct(np.clip([low, *self.shape.knots, high], low, high))
 
     def slopes(self, knots: Floats) -> list["Slope"]:
         """The stretches along which the set rises or falls, between the first knot and the last."""
@@ -39,6 +39,11 @@ class FuzzySet:
                 y, degrees = (np.concatenate(part)[::direction] for part in zip(*run, strict=True))
                 slopes.append(Slope(self, y, np.maximum.accumulate(degrees)))
         return slopes
+
+
+def distinct(*places: Floats) -> Floats:
+    # np.unique imports numpy.ma, which costs more than scoring a small file.
+    return np.array(sorted({place for some in places for place in some.tolist()}))
 
 
 def just_inside(start: Floats, stop: Floats) -> tuple[Floats, Floats]:
