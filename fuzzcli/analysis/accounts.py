@@ -40,7 +40,11 @@ def account_for(
     asked = [each.name for each in asked_outputs(model, output)]
     if goal is not None:
         asked = [pick_output(model, output).name]
-    trials, explanations = Trials(model), explain_case(model, table, row)
+    explanations = explain_case(model, table, row)
+    readings = (reading for each in explanations.values() for reading in each.readings)
+    trials = Trials(
+        model, {each.input.name: each.value for each in readings if isinstance(each.value, float)}
+    )
     names = dict.fromkeys([*asked, *(each for name in asked for each in outputs_behind(model, name))])
     return [_account(trials, explanations[name], name in asked, goal) for name in names]
 

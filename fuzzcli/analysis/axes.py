@@ -1,6 +1,7 @@
 """The values that each input can take, as far as the rule file says."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -17,13 +18,17 @@ from fuzzcli.tables.table import EMPTY, Column
 
 Cell = float | str
 """A number or a category."""
+# No term lies farther out, and the distance between two such values cannot overflow.
+_FARTHEST = 1e151
 
 
 def extent(variable: Variable, thresholds: tuple[float, ...] = ()) -> tuple[float, float]:
     """The `RANGE`, or else a little more than the stretch in which anything happens."""
     if variable.range:
-        return variable.range
-    knots = [*thresholds, *(knot for term in variable.terms for knot in term.shape.knots)]
+        low, high = np.clip(variable.range, -_FARTHEST, _FARTHEST).tolist()
+        return low, high
+    corners = (knot for term in variable.terms for knot in term.shape.knots)
+    knots = [knot for knot in (*thresholds, *corners) if abs(knot) < _FARTHEST]
     if not knots:
         return 0.0, 1.0
     first, last = min(knots), max(knots)
@@ -33,7 +38,7 @@ def extent(variable: Variable, thresholds: tuple[float, ...] = ()) -> tuple[floa
 
 def between(low: float, high: float) -> float:
     """A round number near the middle."""
-    return round_within(low / 2 + high / 2, high / 4 - low / 4)
+    return round_within((low + high) / 2, (high - low) / 4)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class Axis:
 
     input: Input
     thresholds: tuple[float, ...] = ()
-    """The numbers that rules compare the input with."""
+    """Numbers that matter besides its terms' corners, such as those that rules compare it with."""
 
     @cached_property
     def ends(self) -> tuple[float, float]:
@@ -75,7 +80,7 @@ class Axis:
         low, high = self.ends
         if self.input.categories or high - low < 1e-12 * abs(high) or high == low:
             return self.probes
-        digits = 2 - math.floor(math.log10(high / 2 - low / 2) + math.log10(2) + 1e-9)
+        digits = 2 - math.floor(math.log10(high - low) + 1e-9)
         even = np.linspace(low, high, 2001).round(digits)
         kept = (even >= low) & (even <= high) & ~np.isin(even, self._blanks)
         return np.union1d(self.probes, even[kept])
@@ -87,7 +92,7 @@ class Axis:
     def distance(self, values: Floats, start: float) -> Floats:
         """How far values lie from `start`, where 1 is from end to end or to another category."""
         if self.input.categories or np.isnan(start):
-            return 1.0 * (values != start)
+            return np.asarray(values != start, dtype=float)
         low, high = self.ends
         return np.abs(values - start) / (high - low or 1.0)
 
@@ -106,13 +111,19 @@ class Axis:
         return Column(numbers, codes.astype(np.intp), words)
 
 
-def axes_of(model: Model) -> dict[str, Axis]:
-    """An axis for each input that some output reads, in the order of the file."""
+def axes_of(model: Model, near: Mapping[str, float] | None = None) -> dict[str, Axis]:
+    """An axis for each input that some output reads, in the order of the file.
+
+    An input with no `RANGE` reaches around its value in `near`: from 0 to twice that, if it has no terms.
+    """
     thresholds: dict[str, set[float]] = {name: set() for each in model.outputs for name in model.reads(each)}
     for rule in model.rules:
         for atom in atoms(rule.condition):
             if isinstance(atom, Compare):
                 thresholds[atom.variable].add(atom.value)
+    for name, value in (near or {}).items():
+        if not model.variables[name].range and abs(value) < _FARTHEST:
+            thresholds[name].update([value] if model.variables[name].terms else [0.0, 2 * value])
     read = (each for each in model.inputs if each.name in thresholds)
     return {each.name: Axis(each, tuple(thresholds[each.name])) for each in read}
 

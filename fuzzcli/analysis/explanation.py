@@ -1,6 +1,6 @@
 """Why one case got its answer, read from the engine's own result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class Effect:
     contribution: float | None
     """Weight × strength, which under `points` is points. For a formula, what it adds to the answer."""
     share: float | None
-    """Of all the weighted strength that the output received."""
+    """Of all the weighted strength that the output received; in a weighted sum, of all that was added."""
     value: float | None = None
     """What the rule's formula gives."""
 
@@ -70,6 +70,17 @@ class Explanation:
         for effect in self.effects:
             totals[str(effect.link.conclusion.value)] += effect.contribution or 0.0
         return totals
+
+    @property
+    def blank(self) -> bool:
+        """Whether every cell is empty, which no `FILL` makes up for."""
+        return all(reading.empty for reading in self.readings)
+
+    @property
+    def lacking(self) -> list[str]:
+        """The inputs whose values an answer may be waiting for."""
+        blank = self.blank
+        return [reading.input.name for reading in self.readings if blank or reading.value is None]
 
     def tests(self, link: Link) -> dict[Atom, float]:
         """The degree of each single test in one rule."""
@@ -139,7 +150,22 @@ def _effects(model: Model, output: Output, inference: Inference) -> tuple[Effect
             value = _evaluate(conclusion.value, output, inference)
             contribution = value * (share if averaged else contribution)
         effects.append(Effect(links[at], strength, _known(contribution), _known(share), _known(value)))
-    return tuple(sorted(effects, key=_size, reverse=True))
+    if model.kind(output) == "sugeno" and not averaged:
+        effects = _shared_by_contribution(effects)
+    effects.sort(key=_size, reverse=True)
+    if np.isnan(strengths).any():
+        # While some rules are open there is no total to take a share of.
+        by_share = averaged and model.kind(output) == "sugeno"
+        return tuple(
+            replace(each, share=None, contribution=None if by_share else each.contribution)
+            for each in effects
+        )
+    return tuple(effects)
+
+
+def _shared_by_contribution(effects: list[Effect]) -> list[Effect]:
+    total = sum(abs(each.contribution or 0.0) for each in effects) or 1.0
+    return [replace(each, share=each.contribution and each.contribution / total) for each in effects]
 
 
 def _size(effect: Effect) -> tuple[float, float]:

@@ -130,7 +130,7 @@ def output_sentences(model: Model, output: Output) -> list[str]:
         sentences.append(f"Before any rule, {listed([_starting_words(each) for each in baselines])}.")
     if output.default is not None:
         sentences.append(f"Where no rule fires, it is {cell_text(output.default)}.")
-    if options.and_ != MIN:
+    if options.and_ != MIN and model.condition_count > len(model.rules):
         sentences.append(f"Conditions are joined by the {options.and_} t-norm.")
     return sentences
 

@@ -45,8 +45,7 @@ def start_of(explanation: Explanation) -> Case:
 
 def find_settlers(trials: Trials, explanation: Explanation) -> list[Settler]:
     """The empty cells that could each decide the case alone, the surest first."""
-    unknown = (reading.input.name for reading in explanation.readings if reading.value is None)
-    settlers = (_settler(trials, explanation, name) for name in unknown)
+    settlers = (_settler(trials, explanation, name) for name in explanation.lacking)
     return sorted((each for each in settlers if each.share), key=lambda each: -each.share)
 
 

@@ -44,10 +44,10 @@ def literals(condition: Condition, negated: bool = False) -> Iterator[tuple[Atom
 class Trials:
     """A compiled model with its axes. Cases are arrays, case by axis, in which NaN means "as it was"."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, near: Mapping[str, float] | None = None) -> None:
         self.model = model
         self.program = Program(model)
-        self.axes = axes_of(model)
+        self.axes = axes_of(model, near)
         self.positions = {name: position for position, name in enumerate(self.axes)}
 
     def blank(self, count: int) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 import typer
 
 from fuzzcli.analysis.accounts import account_for, asked_outputs
+from fuzzcli.analysis.axes import axes_of
 from fuzzcli.analysis.explanation_json import case_json, model_json
 from fuzzcli.analysis.importance import input_importance
 from fuzzcli.analysis.sentences import counted
@@ -87,8 +88,7 @@ def _explain_model(
 
 
 def _headers(model: Model) -> list[str]:
-    read = {name for output in model.outputs for name in model.reads(output)}
-    return list(dict.fromkeys(each.header for each in model.inputs if each.name in read))
+    return list(dict.fromkeys(axis.input.header for axis in axes_of(model).values()))
 
 
 def _case(model: Model, data: str | None, row: int | None, given: Sequence[str], reading: Reading) -> Table:

@@ -1,22 +1,21 @@
 """One case's explanation, for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from fuzzcli.analysis.accounts import Account
 from fuzzcli.analysis.explanation import Effect, Explanation, Reading
 from fuzzcli.analysis.sentences import cell_text, counted, figure, listed
-from fuzzcli.analysis.settling import Stretch
 from fuzzcli.cli.console import grid
-from fuzzcli.cli.explain_parts import line_of, more_rules, print_blocks, rule_cell
+from fuzzcli.cli.explain_changes import change_blocks, settling_blocks
+from fuzzcli.cli.explain_parts import answer_text, line_of, more_rules, print_blocks, rule_cell
 from fuzzcli.engine.inference import Status
 from fuzzcli.language.phrases import condition_text, linear_text
 from fuzzcli.model.model import Model
-from fuzzcli.model.options import MAX, MIN
 
 _RULES_SHOWN = 10
 _MEANINGS = {
@@ -41,22 +40,20 @@ def show_case(model: Model, accounts: Sequence[Account], everything: bool) -> No
             blocks.append(Text(_answer_words(account.explanation), style="bold underline"))
         blocks += _reasons(model, account, most)
     for account in accounts:
-        blocks += (*_settlers(account), *_changes(account))
+        blocks += (*settling_blocks(account), *change_blocks(account))
     print_blocks(blocks)
 
 
-def _answer_text(prediction: str | float | None) -> str:
-    return figure(prediction, 6) if isinstance(prediction, float) else prediction or "undecided"
-
-
 def _answer_words(explanation: Explanation) -> str:
-    return f"{explanation.output.name} is {_answer_text(explanation.prediction)}"
+    return f"{explanation.output.name} is {answer_text(explanation.prediction)}"
 
 
 def _verdict(model: Model, explanation: Explanation) -> Text:
     colour = "yellow" if explanation.prediction is None else "green"
     text = Text.assemble((_answer_words(explanation), f"bold {colour}"), f" ({explanation.status_text})")
-    if explanation.status in _MEANINGS:
+    if explanation.status == Status.MISSING and explanation.blank:
+        text.append("\nEvery cell that the rules read is empty.")
+    elif explanation.status in _MEANINGS:
         text.append(f"\n{_MEANINGS[explanation.status]}")
     if any(explanation.scores.values()):
         options = model.options(explanation.output)
@@ -72,7 +69,8 @@ def _inputs(readings: Sequence[Reading]) -> Iterator[RenderableType]:
     table = grid("input", "value", "degrees")
     empty = [each.input.name for each in readings if each.empty and each.value is None]
     for reading in (each for each in readings if each.input.name not in empty):
-        held = [f"{term} {figure(degree, 2)}" for term, degree in reading.degrees.items() if degree > 0]
+        few = len(reading.degrees) <= 2
+        held = [f"{term} {figure(degree, 2)}" for term, degree in reading.degrees.items() if degree or few]
         degrees = ", ".join(held) or ("in no term" if reading.degrees else "")
         table.add_row(reading.input.name, _value_text(reading), degrees)
     if table.rows:
@@ -121,27 +119,40 @@ def _reasons(model: Model, account: Account, most: int) -> Iterator[RenderableTy
         yield table
 
 
+def _amounts(model: Model, explanation: Explanation) -> dict[str, Callable[[Effect], str]]:
+    """The columns between a rule's strength and its text. A baseline stands in the first."""
+    output = explanation.output
+
+    def shown(number: float | None, digits: int = 3) -> str:
+        return "" if number is None else figure(number, digits)
+
+    columns: dict[str, Callable[[Effect], str]] = {}
+    if model.kind(output) == "sugeno":
+        columns = {
+            "adds": lambda each: shown(each.contribution, 4),
+            "formula": lambda each: shown(each.value, 4),
+        }
+    elif explanation.baselines or any(each.link.conclusion.weight != 1 for each in explanation.effects):
+        name = "points" if model.gives_probabilities(output) else "weighted"
+        columns = {name: lambda each: shown(each.contribution)}
+    if not explanation.open_links:
+        columns["share"] = lambda each: "" if each.share is None else f"{abs(each.share):.0%}"
+    return columns
+
+
 def _effects(model: Model, explanation: Explanation, most: int) -> Table:
-    output, effects = explanation.output, explanation.effects
-    points = model.gives_probabilities(output)
-    formulas = model.kind(output) == "sugeno"
-    # Where only a class's strongest rule counts, a share of the total would mislead.
-    strongest = bool(output.classes) and model.options(output).combine in (MAX, MIN)
-    amounts = ("gives", "adds") if formulas else ("points",) if points else ("weighted",) if strongest else ()
-    table = grid("line", "strength", *amounts, "share", "rule")
+    output, effects, amounts = explanation.output, explanation.effects, _amounts(model, explanation)
+    table = grid("line", "strength", *amounts, "rule")
     for column in table.columns[:-1]:
         column.justify, column.no_wrap = "right", True
     for name, amount in explanation.baselines.items():
-        said = name if formulas else f"{output.name} IS {name}"
-        padding = [""] * (len(amounts) - 1)
-        table.add_row("", *padding, *[""] * bool(amounts), figure(amount), "", f"BASELINE {said}")
+        said = f"{output.name} IS {name}" if name in output.labels else name
+        table.add_row("", "", figure(amount, 4), *[""] * (len(amounts) - 1), f"BASELINE {said}")
     for effect in effects[:most]:
-        numbers = ([effect.value] if formulas else []) + [effect.contribution] * bool(amounts)
-        cells = ("" if number is None else figure(number, 4 if formulas else 3) for number in numbers)
-        share = "" if effect.share is None else f"{abs(effect.share):.0%}"
-        table.add_row(line_of(effect.link.rule), figure(effect.strength), *cells, share, _said(effect))
+        cells = (amount(effect) for amount in amounts.values())
+        table.add_row(line_of(effect.link.rule), figure(effect.strength), *cells, _said(effect))
     if len(effects) > most:
-        table.add_row(*[""] * (len(table.columns) - 1), more_rules(len(effects) - most))
+        table.add_row("", "", *[""] * len(amounts), more_rules(len(effects) - most))
     return table
 
 
@@ -150,45 +161,3 @@ def _said(effect: Effect) -> Text:
     rule = effect.link.rule
     text = rule_cell(replace(rule, conclusions=(effect.link.conclusion,)))
     return text.append(f"\nbecause {rule.because}", "italic dim") if rule.because else text
-
-
-def _settlers(account: Account) -> Iterator[RenderableType]:
-    explanation = account.explanation
-    if not account.asked or explanation.status != Status.MISSING:
-        return
-    if not account.settlers:
-        unknown = listed([each.input.name for each in explanation.readings if each.value is None])
-        yield f"No single value would settle {explanation.output.name}. It needs several of {unknown}."
-        return
-    table = grid("", "")
-    for settler in account.settlers:
-        table.add_row(settler.name, "\n".join(map(_stretch_text, settler.stretches)))
-    yield Group(Text(f"One more value could settle {explanation.output.name}:", style="bold"), table)
-
-
-def _stretch_text(stretch: Stretch) -> str:
-    values = " to ".join(dict.fromkeys(map(cell_text, (stretch.first, stretch.last))))
-    if isinstance(stretch.answer, tuple):
-        return f"{values} → {' to '.join(dict.fromkeys(figure(each, 4) for each in stretch.answer))}"
-    return f"{values} → {stretch.answer or 'still undecided'}"
-
-
-def _changes(account: Account) -> Iterator[RenderableType]:
-    explanation, name = account.explanation, account.explanation.output.name
-    if account.goal is None:
-        return
-    if not account.changes:
-        yield f"No change was found that makes {name} {account.goal}."
-        return
-    if not account.changes[0].values:
-        yield f"{name} is already {account.goal}."
-        return
-    before = {
-        each.input.name: "empty" if each.value is None else cell_text(each.value)
-        for each in explanation.readings
-    }
-    table = grid("", "")
-    for change in account.changes:
-        moves = (f"{each} from {before[each]} to {cell_text(value)}" for each, value in change.values.items())
-        table.add_row(listed(list(moves)), f"→ {_answer_text(change.prediction)}")
-    yield Group(Text(f"The smallest changes found that make {name} {account.goal}:", style="bold"), table)

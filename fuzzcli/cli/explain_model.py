@@ -9,7 +9,6 @@ from rich.text import Text
 from fuzzcli.analysis.axes import extent, outputs_behind
 from fuzzcli.analysis.sentences import (
     cell_text,
-    counted,
     figure,
     listed,
     output_sentences,
@@ -59,7 +58,7 @@ def _ranking(name: str, shares: dict[str, float], data: Table | None) -> Rendera
     table.columns[1].justify = "right"
     for source, share in shares.items():
         table.add_row(source, f"{share:.0%}", Text("█" * round(_BAR_WIDTH * share / largest), style="cyan"))
-    cases = "cases spread over their ranges" if data is None else f"the table's {counted(data.rows, 'row')}"
+    cases = "cases spread over their ranges" if data is None else "the table's rows"
     return Group(Text(f"Inputs by how much they move {name}, on {cases}:", style="bold"), table)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rich.console import RenderableType
 from rich.text import Text
 
+from fuzzcli.analysis.sentences import figure
 from fuzzcli.cli.console import out
 from fuzzcli.language.phrases import rule_words
 from fuzzcli.model.statements import Rule
@@ -23,6 +24,10 @@ def print_blocks(blocks: Iterable[RenderableType]) -> None:
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
             out.print(line, soft_wrap=True)
+
+
+def answer_text(prediction: str | float | None) -> str:
+    return figure(prediction, 6) if isinstance(prediction, float) else prediction or "undecided"
 
 
 def line_of(rule: Rule) -> str:

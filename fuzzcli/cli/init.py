@@ -54,7 +54,8 @@ def command(
             advice = "give another name, or add --force to replace it"
             raise error("file-exists", "this file exists, and would be lost", advice, path=output)
     columns = {"features": features, "ignore": ignore, "categorical": categorical, "missing": missing}
-    recipe = read_recipe({"target": target, "task": task, "positive": positive, **columns})
+    lists = {name: ",".join(given) for name, given in columns.items() if given}
+    recipe = read_recipe({"target": target, "task": task, "positive": positive, **lists})
     dataset = prepare(load_table(data, reading), recipe)
     show(dataset.notices, data)
     model = starter_model(dataset, terms)

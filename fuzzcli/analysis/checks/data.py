@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from fuzzcli.analysis.checks.findings import Finding, finding
+from fuzzcli.analysis.checks.findings import Finding, as_note, finding
 from fuzzcli.analysis.coverage import CoverageCounter, RuleCoverage
 from fuzzcli.analysis.outcomes import read_truth
 from fuzzcli.analysis.sentences import counted, listed
@@ -83,22 +84,27 @@ class _Verdicts:
         self._output, self._counter = output, CoverageCounter(program, output)
         self._points = program.model.gives_probabilities(output)
         self._counts: Floats | None = None
+        """The rules' counts against the true classes, and against the model's own answers."""
         self._class_sizes = np.zeros(len(output.classes))
 
     def add(self, table: Table) -> None:
         if table.find(self._output.header):
             truth = read_truth(table, self._output)
-            counts = self._counter.run(table, truth)[1]
-            self._counts = counts if self._counts is None else self._counts + counts
+            outcomes, true = self._counter.run(table, truth)
+            answered = self._counter.run(table, outcomes.predicted)[1] if self._points else true
+            self._counts = np.stack([true, answered]) + (0.0 if self._counts is None else self._counts)
             self._class_sizes += (truth[:, None] == np.arange(len(self._class_sizes))).sum(axis=0)
 
     def findings(self) -> Iterator[Finding]:
         if self._counts is None:
             return
-        for entry in self._counter.rules(self._counts, int(self._class_sizes.sum())):
+        true, answered = (self._counter.rules(each, int(self._class_sizes.sum())) for each in self._counts)
+        for entry, followed in zip(true, answered, strict=True):
             if self._is_mostly_wrong(entry):
                 right = f"right on {entry.precision.value:.0%} of the {entry.rows:,} rows that it covers"
-                yield finding("mostly-wrong", entry.link.rule, f"this rule is {right}")
+                found = finding("mostly-wrong", entry.link.rule, f"this rule is {right}")
+                harmless = self._points and (followed.precision.value or 0) <= (entry.precision.high or 0)
+                yield replace(as_note(found), help="other rules make up for it") if harmless else found
 
     def _is_mostly_wrong(self, entry: RuleCoverage) -> bool:
         precision, conclusion = entry.precision, entry.link.conclusion

@@ -83,8 +83,7 @@ def _reasons(trials: Trials, explanation: Explanation) -> Iterator[str]:
         yield f"{_opening(rule)} fires at {figure(effect.strength)}: {rule_text(rule)}"
     if explanation.status == Status.MISSING:
         names = [each.name for each in find_settlers(trials, explanation)]
-        unknown = [each.input.name for each in explanation.readings if each.value is None]
-        yield f"Give {' or '.join(names)}." if names else f"Not given: {', '.join(unknown)}."
+        yield f"Give {' or '.join(names)}." if names else f"Not given: {', '.join(explanation.lacking)}."
     elif explanation.status in (Status.NO_RULE, Status.DEFAULT):
         for miss in find_near_misses(trials, explanation):
             fault = f"fails on {condition_text(all_of(miss.failed))}" if miss.failed else "is too weak"

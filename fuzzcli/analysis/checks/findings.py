@@ -1,8 +1,9 @@
 """What a check finds, the stable codes, and the comments that silence them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from textwrap import TextWrapper
 from typing import TypeVar
 
 from fuzzcli.analysis.axes import Cell
@@ -36,6 +37,7 @@ CODES: dict[str, Severity] = {
 
 Joinable = TypeVar("Joinable", Input, Term)
 _ABOUT_GAPS = {"more-gaps", "gap-search-stopped"}
+_DETAIL = TextWrapper(80, "  ", "    ", break_long_words=False, break_on_hyphens=False)
 _ALLOW = re.compile(r"\bfuzz:\s*allow\s+([\w-]+(?:\s*,\s*[\w-]+)*)")
 
 
@@ -48,7 +50,7 @@ class Finding(Diagnostic):
     """The statement whose comments can silence it."""
 
     def render(self, path: str = "", lines: list[str] | None = None) -> str:
-        return "\n".join([super().render(path, lines), *(f"  {line}" for line in self.details)])
+        return "\n".join([super().render(path, lines), *map(_DETAIL.fill, self.details)])
 
 
 def finding(code: str, subject: Written | None, message: str, help: str = "", *details: str) -> Finding:
@@ -107,11 +109,11 @@ def _allowed_by(comments: Iterable[str]) -> set[str]:
     return codes | _ABOUT_GAPS if "gap" in codes else codes
 
 
-def _scopes(model: Model) -> Iterator[tuple[list[Written], list[Written]]]:
+def _scopes(model: Model) -> Iterator[tuple[Sequence[Written], Sequence[Written]]]:
     """For each statement, the parts that hold its comments and the parts that those comments cover."""
     statements: tuple[Written, ...] = (*model.rules, *model.expectations, *model.baselines, *model.settings)
     yield from (([each], [each]) for each in statements)
     for group in declarations(model):
         terms = [term for each in group for term in each.terms]
-        yield [*group], [*group, *terms]
-        yield from (([*run], [*run]) for run in written_together(terms))
+        yield group, [*group, *terms]
+        yield from ((run, run) for run in written_together(terms))

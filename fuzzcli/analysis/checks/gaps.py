@@ -49,7 +49,8 @@ def find_gaps(trials: Trials, output: Output, regions: Regions) -> Iterator[Gap]
     boxes = [box for link, own in weighted if link.conclusion.weight for box in own]
     cover = Cover([len(axis.probes) for axis in axes], boxes)
     unordered = {at for at, axis in enumerate(axes) if axis.input.categories}
-    found, doubted = False, False
+    found: set[bytes] = set()
+    doubted = False
 
     def witness(case: Floats) -> dict[str, Cell]:
         return {name: cell for name, cell in trials.cells(case).items() if name in behind}
@@ -57,8 +58,11 @@ def find_gaps(trials: Trials, output: Output, regions: Regions) -> Iterator[Gap]
     while (point := cover.find_outside()) is not None:
         area = cover.widen(point, len(boxes), unordered)
         case = np.array([_middle(axis, area.get(at)) for at, axis in enumerate(axes)])
+        if case.tobytes() in found:
+            # Gaps may overlap, but the search's own point lies in none of the earlier ones.
+            case[list(point)] = [axes[at].probes[probe] for at, probe in point.items()]
         if uncovered(trials.model, output, trials.run(case[None]))[0]:
-            found = True
+            found.add(case.tobytes())
             yield Gap(witness(case), tuple(test for at in area for test in _bounds(axes[at], area[at])))
         else:
             doubted = True

@@ -8,6 +8,7 @@ import numpy as np
 from fuzzcli.analysis.trials import Trials
 from fuzzcli.model.conditions import And, Atom, Compare, Condition, Is, Missing, Not, Or
 from fuzzcli.model.hedges import NOT
+from fuzzcli.model.shapes import ShapeKind
 from fuzzcli.model.statements import Output
 
 Box = dict[int, int]
@@ -73,17 +74,23 @@ class Regions:
             return [{}]
         degree = self._trials.profile(self._output, atom)
         holds = degree < 1 if negated else degree > 0
-        if holds.all() or self._has_tails(atom, negated):
+        kinds = self._shape_kinds(atom)
+        # A curve can reach 0 between two knots, as the difference of two sigmoids does.
+        self.exact &= all(kind.straight or kind.log_degree for kind in kinds)
+        if holds.all() or (_rises_with_its_terms(atom, negated) and any(kind.log_degree for kind in kinds)):
+            # A tail is above 0 everywhere, even where its degree underflows.
             return [{}]
         mask = int.from_bytes(np.packbits(holds, bitorder="little").tobytes(), "little")
         return [{self._trials.positions[atom.variable]: mask}] if mask else []
 
-    def _has_tails(self, atom: Atom, negated: bool) -> bool:
-        """Whether the test is above 0 everywhere, even where its degree underflows."""
+    def _shape_kinds(self, atom: Atom) -> list[ShapeKind]:
         source = self._trials.axes[atom.variable].input
-        if not isinstance(atom, Is) or source.categories or atom.hedges.count(NOT) % 2 != negated:
-            return False
-        return any(source.term(name).shape.kind.log_degree for name in atom.terms)
+        names = atom.terms if isinstance(atom, Is) and source.is_numeric else ()
+        return [source.term(name).shape.kind for name in names]
+
+
+def _rises_with_its_terms(atom: Atom, negated: bool) -> bool:
+    return isinstance(atom, Is) and atom.hedges.count(NOT) % 2 == negated
 
 
 def _overlap(boxes: list[Box]) -> Box | None:

@@ -1,6 +1,6 @@
 """Rules that repeat, contradict or overshadow one another, and rules that cannot fire."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from fuzzcli.analysis.checks.findings import Finding, as_note, finding, place_of
 from fuzzcli.analysis.checks.regions import Regions, bits_of
@@ -15,9 +15,8 @@ from fuzzcli.model.statements import Conclusion, Linear, Output
 
 def check_rules(model: Model, output: Output, regions: Regions) -> Iterator[Finding]:
     """At most one finding for each conclusion about the output."""
-    links, found = model.links(output), dict(_never_firing(model, output, regions))
-    keys = [condition_key(link.rule.condition) for link in links]
-    for at, each in _same_condition(model, output, keys):
+    found = dict(_never_firing(model, output, regions))
+    for at, each in _same_condition(model, output):
         found.setdefault(at, each)
     if model.kind(output) != "sugeno" and model.options(output).combine != POINTS:
         for at, each in _subsumed(model, output, set(found)):
@@ -41,11 +40,22 @@ def _claim(conclusion: Conclusion) -> Hashable:
     return value, conclusion.hedges, conclusion.weight < 0
 
 
-def _same_condition(model: Model, output: Output, keys: list[Hashable]) -> Iterator[tuple[int, Finding]]:
+def _look_alikes(links: Sequence[Link]) -> list[int]:
+    """The links that name the same terms as another does. Only those are worth an exact comparison."""
+    by_terms: dict[Hashable, list[int]] = {}
+    for at, link in enumerate(links):
+        tests = atoms(link.rule.condition)
+        named = ((each.variable, term) for each in tests for term in getattr(each, "terms", [""]))
+        by_terms.setdefault(frozenset(named), []).append(at)
+    return [at for group in by_terms.values() if len(group) > 1 for at in group]
+
+
+def _same_condition(model: Model, output: Output) -> Iterator[tuple[int, Finding]]:
     links = model.links(output)
     earlier: dict[Hashable, dict[Hashable, Link]] = {}
-    for at, (link, key) in enumerate(zip(links, keys, strict=True)):
-        claims, claim = earlier.setdefault(key, {}), _claim(link.conclusion)
+    for at in _look_alikes(links):
+        link = links[at]
+        claims, claim = earlier.setdefault(condition_key(link.rule.condition), {}), _claim(link.conclusion)
         first = claims.get(claim) or next(iter(claims.values()), link)
         if claim in claims and first.rule is not link.rule:
             message = f"this rule repeats {place_of(first.rule)}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzcli.analysis.axes import extent
-from fuzzcli.analysis.checks.findings import Finding, finding
+from fuzzcli.analysis.checks.findings import Finding, as_note, finding
 from fuzzcli.model.labels import number_text
 from fuzzcli.model.statements import Term, Variable
 
@@ -34,7 +34,9 @@ class _Placed(NamedTuple):
 
     def is_below(self, other: "_Placed") -> bool:
         """False for a term that lies within the other, or around it."""
-        return bool(self.start < other.start and self.end < other.end)
+        starts_first = self.start < other.start or self.start == other.start == -np.inf
+        ends_first = self.end < other.end or self.end == other.end == np.inf
+        return bool(starts_first and ends_first and self[:2] != other[:2])
 
 
 def check_terms(variable: Variable) -> Iterator[Finding]:
@@ -67,15 +69,16 @@ def _rank(name: str, scale: tuple[str, ...]) -> float | None:
 
 
 def _out_of_order(variable: Variable, placed: list[_Placed]) -> Iterator[Finding]:
-    """By what the names mean where they are all known words; else by their order in the file."""
-    for scale in _SCALES:
-        ranks = [rank for each in placed if (rank := _rank(each.term.name, scale)) is not None]
-        if len(ranks) == len(placed):
-            by_name = [placed[at] for at in np.argsort(ranks, kind="stable")]
-            yield from _inversions(variable, by_name, "their names say otherwise")
-            return
-    rises = sum(a.is_below(b) - b.is_below(a) for a, b in pairwise(placed))
-    yield from _inversions(variable, placed if rises >= 0 else placed[::-1], "list terms in order of value")
+    """By what the names mean, as far as they are known words; else by their order in the file."""
+    ranked = (((_rank(each.term.name, scale), each) for each in placed) for scale in _SCALES)
+    known = max(([(rank, each) for rank, each in pairs if rank is not None] for pairs in ranked), key=len)
+    by_name = [each for _, each in sorted(known, key=lambda pair: pair[0])]
+    found = list(_inversions(variable, by_name, "their names say otherwise"))
+    yield from found
+    if not found and len(known) < len(placed):
+        rises = sum(a.is_below(b) - b.is_below(a) for a, b in pairwise(placed))
+        in_file = placed if rises >= 0 else placed[::-1]
+        yield from map(as_note, _inversions(variable, in_file, "the terms are not listed in order of value"))
 
 
 def _inversions(variable: Variable, rising: list[_Placed], advice: str) -> Iterator[Finding]:

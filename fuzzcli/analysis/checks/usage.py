@@ -71,10 +71,5 @@ def _used_terms(model: Model) -> set[tuple[str, str]]:
 
 
 def _terms_covered(model: Model, test: Is) -> tuple[str, ...]:
-    """`AT LEAST often` speaks of `always` too."""
-    variable = model.variables[test.variable]
-    if test.reading not in ("at least", "at most") or not variable.terms:
-        return test.terms
-    side = 1 if test.reading == "at least" else -1
-    edge = min(side * variable.term(name).shape.peak for name in test.terms)
-    return tuple(term.name for term in variable.terms if side * term.shape.peak >= edge)
+    """`AT LEAST` and `AT MOST` read the terms as the steps of one scale, so they use them all."""
+    return model.variables[test.variable].labels if test.reading in ("at least", "at most") else test.terms
