@@ -37,8 +37,6 @@ def _results(comparison: Comparison) -> Table:
         "", *(_SHORT.get(name, METRICS[name].label) for name in names), "Rules\nconds", "CPU s"
     )
     table.collapse_padding = True
-    for column in table.columns[1:]:
-        column.no_wrap = True
     for result in comparison.results:
         if result.failure is None:
             cells = (stacked_figure(name, result.metrics[name]) for name in names)

@@ -22,7 +22,7 @@ def numbers_grid(label: str, *headers: str) -> "Table":
     """A column of names, then columns aligned to the right."""
     table = grid(label, *headers)
     for column in table.columns[1:]:
-        column.justify = "right"
+        column.justify, column.no_wrap = "right", True
     return table
 
 
@@ -48,6 +48,7 @@ def metrics_grid(evaluation: Evaluation, names: Iterable[str] = HEADLINE) -> "Ta
 def figures_grid(label: str, rows: Mapping[str, Mapping[str, Figure]], names: Sequence[str]) -> "Table":
     """These figures for each named row, with each interval under its value."""
     table = numbers_grid(label, *(METRICS[name].label for name in names))
+    table.collapse_padding = max(map(len, rows), default=0) + 13 * len(names) > _WIDTH
     for row, figures in rows.items():
         table.add_row(row, *(stacked_figure(name, figures[name]) for name in names))
     return table
