@@ -43,7 +43,7 @@ def _flattened(condition: And | Or) -> Iterator[Condition]:
 def _key(condition: Condition, labelled: Container[str]) -> Hashable:
     if isinstance(condition, And | Or):
         counts = Counter(_key(operand, labelled) for operand in condition.operands)
-        return type(condition), frozenset(counts.items())
+        return isinstance(condition, And), frozenset(counts.items())
     if isinstance(condition, Not):
         return Not, _key(condition.operand, labelled)
     if isinstance(condition, Is):

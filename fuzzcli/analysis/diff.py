@@ -28,7 +28,9 @@ def diff_models(old: Model, new: Model) -> list[Change]:
         before, after = old.variables.get(name), new.variables.get(name)
         if before is not None and after is not None and type(before) is type(after):
             changes += _fact_changes(before, after, _facts(old, before), _facts(new, after))
-            changes += _term_changes(name, before.terms, after.terms, renames)
+            changes += _moved_partition(before, after) or _term_changes(
+                name, before.terms, after.terms, renames
+            )
             continue
         if before is not None:
             changes.append(Change("removed", _role(before), name, _summary(before), None, line_of(before)))
@@ -102,6 +104,19 @@ def _peaks(terms: tuple[Term, ...]) -> list[float]:
     return peaks if partition(peaks) == tuple(term.shape for term in terms) else []
 
 
+def _moved_partition(old: Input | Output, new: Input | Output) -> list[Change]:
+    """One change for all of a partition's terms, if only its peaks differ."""
+    peaks, names = [], []
+    for variable in (old, new):
+        peaks.append(", ".join(map(number_text, _peaks(variable.terms))))
+        names.append([(term.name, term.locked) for term in variable.terms])
+    if not all(peaks) or peaks[0] == peaks[1] or names[0] != names[1]:
+        return []
+    label = f"{name_text(new.name)} IS {', '.join(map(label_text, new.labels))}"
+    was, now = (f"partition({each})" for each in peaks)
+    return [Change("changed", "term", label, was, now, line_of(old.terms[0]), line_of(new.terms[0]), "shape")]
+
+
 def _term_changes(name: str, old: tuple[Term, ...], new: tuple[Term, ...], renames: Renames) -> list[Change]:
     """A term that goes while another of the same shape comes is put in `renames`."""
 
@@ -109,26 +124,13 @@ def _term_changes(name: str, old: tuple[Term, ...], new: tuple[Term, ...], renam
         term = after or before
         assert term is not None
         kind = "added" if before is None else "removed" if after is None else "changed"
-        texts = (None if each is None else text(each) for each in (before, after))
+        was, now = (None if each is None else text(each) for each in (before, after))
         label = f"{name_text(name)} IS {label_text(term.name)}"
-        return Change(kind, "term", label, *texts, line_of(before), line_of(after), aspect)
+        return Change(kind, "term", label, was, now, line_of(before), line_of(after), aspect)
 
     def shape(term: Term) -> str:
         return shape_text(term.shape)
 
-    peaks = _peaks(old), _peaks(new)
-    if (
-        all(peaks)
-        and peaks[0] != peaks[1]
-        and [(t.name, t.locked) for t in old] == [(t.name, t.locked) for t in new]
-    ):
-        label = f"{name_text(name)} IS {', '.join(label_text(term.name) for term in new)}"
-        before_text, after_text = (f"partition({', '.join(map(number_text, each))})" for each in peaks)
-        return [
-            Change(
-                "changed", "term", label, before_text, after_text, line_of(old[0]), line_of(new[0]), "shape"
-            )
-        ]
     waiting, kept, changes = {term.name: term for term in old}, {term.name for term in new}, []
     for after in new:
         gone = (each for each in waiting.values() if each.name not in kept)

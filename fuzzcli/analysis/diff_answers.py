@@ -106,6 +106,5 @@ def _figures(
 
 
 def _misses(outcomes: Outcomes, classes: bool) -> Floats:
-    if classes:
-        return 1.0 - outcomes.right
-    return np.nan_to_num(np.abs(outcomes.predicted - outcomes.truth), nan=np.inf)
+    sizes = np.nan_to_num(np.abs(outcomes.predicted - outcomes.truth), nan=np.inf)
+    return np.where(classes, ~outcomes.right, sizes)

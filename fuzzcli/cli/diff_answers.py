@@ -6,7 +6,7 @@ from fuzzcli.analysis.diff_answers import AnswerChanges, Figures
 from fuzzcli.analysis.evaluation_json import evaluation_json
 from fuzzcli.analysis.metric_names import METRICS, figure_text, value_text
 from fuzzcli.analysis.sentences import counted
-from fuzzcli.cli.console import grid, out
+from fuzzcli.cli.console import out
 from fuzzcli.cli.figures import HEADLINE, numbers_grid
 from fuzzcli.engine.inference import Answer
 
@@ -58,8 +58,7 @@ def _answer_text(answer: Answer, row: int) -> str:
 
 def _show_rows(changes: AnswerChanges, most: int) -> None:
     figures = changes.figures
-    table = grid("row", "old", "new", *(["true"] if figures else []))
-    table.columns[0].justify = "right"
+    table = numbers_grid("row", "old", "new", *(["true"] if figures else []))
     for row in changes.changed[:most].tolist():
         answers = _answer_text(changes.before, row), _answer_text(changes.after, row)
         table.add_row(str(row + 1), *answers, *([figures.labels.text(row)] if figures else []))

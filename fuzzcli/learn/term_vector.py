@@ -123,7 +123,7 @@ class _Layout:
         positions = [at for at, role in enumerate(roles_of(term.shape)) if role == "position"]
         outline = outline_of(term.shape)
         for below, above in pairwise(sorted(positions, key=values.__getitem__)):
-            plateau = (below, above) == (outline.core_start, outline.core_end)
+            plateau = len(values) > 2 and (below, above) == (outline.core_start, outline.core_end)
             self._order(slots[below], slots[above], 0.0 if plateau else LEAST_GAP)
             if values[below] == values[above] and not plateau:
                 # A vertical edge is a crisp definition or the end of a scale.

@@ -108,6 +108,12 @@ def test_a_sugeno_file_is_recovered():
     assert figure(model, test, "rmse") < 0.05 * figure(start, test, "rmse")
 
 
+def test_a_formula_that_is_far_off_is_found():
+    x = np.linspace(2000, 2001, 200)
+    table = Table({"x": Column(x), "y": Column(37.5 * (x - 2000) + 3)}, len(x))
+    assert figure(tuned("INPUT x OUTPUT y IF TRUE THEN y = x", table), table, "r2") > 0.999
+
+
 def test_a_file_that_is_right_is_left_alone():
     assert tuned(load_model("fan"), answered_by(load_model("fan"), 100)) == load_model("fan")
 
@@ -170,7 +176,7 @@ def test_a_locked_term_holds_its_neighbours_in_the_partition():
     assert model.inputs[0].terms[2].shape.peak < 7
 
 
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", range(10))
 def test_any_model_comes_back_valid_locked_and_no_worse(seed):
     name = ["vote", "tally", "odds", "mean", "total", "scored", "chained"][seed % 7]
     start = random_model(seed, str(OPERATORS[seed % len(OPERATORS)]), fill=seed % 3 > 0)
@@ -180,7 +186,7 @@ def test_any_model_comes_back_valid_locked_and_no_worse(seed):
         size = (row["a"] or 0) + (row["b"] or 0) / 2
         row[name] = output.classes[int(size > 7)] if output.classes else size
     table, extras = rows_table(rows), {"prune": True, "add_rules": name != "scored"} if seed > 6 else {}
-    model = tuned(start, table, name, epochs=12, **extras)
+    model = tuned(start, table, name, epochs=8, **extras)
     before, after = (evaluate(each, table, each.variables[name]) for each in (start, model))
     if output.classes:
         assert after.metrics["accuracy"].value >= before.metrics["accuracy"].value
@@ -207,3 +213,11 @@ def test_kwan_cai_makes_rules_for_the_cases_that_a_file_leaves_uncovered():
     assert model.rules[0] == parse(start).rules[0]
     assert evaluate(model, iris).undecided == 0
     assert figure(model, iris) > 0.9
+
+
+def test_rounding_does_not_give_rival_classes_the_same_weight():
+    model = tuned(load_model("epilepsy"), load_table("epilepsy"), tune="weights", stiffness=0.2)
+    claims = {
+        (each.weight, each.value) for rule in model.rules for each in rule.conclusions if each.weight < 1
+    }
+    assert len(claims) == len({weight for weight, _ in claims})

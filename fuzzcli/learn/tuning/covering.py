@@ -48,7 +48,7 @@ def grow(state: State, growth: Growth, progress: Progress) -> State:
     while len(state.model.rules) < growth.most_rules and failures < MOST_FAILURES:
         answer = cases.answer(state.model)
         uncovered = answer.status == Status.NO_RULE
-        urgent = uncovered.any() and (failures > 0 or not growth.mistakes)
+        urgent = uncovered.any() and (failures > 0 or not growth.mistakes or cases.output.is_numeric)
         if not (urgent or growth.mistakes):
             break
         wanted = uncovered if urgent else answer.status > Status.MISSING
@@ -56,7 +56,9 @@ def grow(state: State, growth: Growth, progress: Progress) -> State:
         if rule is None:
             failures += 1
             continue
-        grown = state.with_rule(replace(rule, remark=growth.remark)).trained(TRIAL_EPOCHS, "growing")
+        # While there are gaps, training would stretch the first rules over all of a number's range.
+        epochs = 0 if uncovered.any() and cases.output.is_numeric else TRIAL_EPOCHS
+        grown = state.with_rule(replace(rule, remark=growth.remark)).trained(epochs, "growing")
         price = 0.0 if urgent else CONDITION_COST * (1 + len(list(atoms(rule.condition))))
         state, failures = (grown, 0) if grown.cost < state.cost - price else (state, failures + 1)
         progress(len(state.model.rules) / growth.most_rules)
@@ -71,7 +73,9 @@ def _propose(
     urges = (needs.gains.max(axis=0).clip(0) * wanted) ** 2
     if not tests or not urges.any():
         return None
-    seeds = random.choice(len(cases), min(CASES_TRIED, np.count_nonzero(urges)), False, urges / urges.sum())
+    seeds = random.choice(
+        len(cases), min(CASES_TRIED, int(np.count_nonzero(urges))), False, urges / urges.sum()
+    )
     choices = needs.gains[:, seeds].argmax(axis=0)
     degrees = replace(cases, model=model).degrees(tests)
     chosen, worth = _conditions(tests, degrees, seeds, _Needs(*(each[choices] for each in needs)), most)
@@ -86,12 +90,12 @@ def _propose(
 
 
 def _vocabulary(cases: Cases) -> list[Is]:
-    """The terms and categories of the file's inputs; negated too, where that is no other term."""
+    """The inputs' terms and categories; for classes their negations too, where that is no other term."""
     return [
         Is(each.name, (label,), hedges)
         for each in cases.inputs
         for label in each.labels
-        for hedges in ([()] if len(each.labels) == 2 else [(), (NOT,)])
+        for hedges in ([()] if len(each.labels) == 2 or cases.output.is_numeric else [(), (NOT,)])
     ]
 
 
@@ -138,7 +142,7 @@ def _conclusion(model: Model, cases: Cases, answer: Answer, strength: Floats, ch
     # In a sum a rule adds what is lacking. In an average it must overshoot, since others pull back.
     lacking = cases.truth - np.where(answer.decided, answer.values, 0.0)
     aim = lacking if options.defuzzify == "sum" else cases.truth + lacking * answer.decided
-    value = float(np.average(aim, weights=strength))
+    value = float(np.average(aim, weights=(strength / strength.max()) ** 4))
     if model.kind(output) == "sugeno":
         return Conclusion(output.name, Linear(round_within(value, cases.spreads[output.name] / 50)))
     typical = output.typical_values()

@@ -23,6 +23,8 @@ from fuzzcli.model.options import MAX, MIN, POINTS, SUM, WEIGHTED_DEFUZZIFIERS
 from fuzzcli.model.statements import Linear, Output
 
 AREA_SAMPLES = 64
+RULES_PER_TERM = 4
+"""An area is drawn from each term's strongest few rules on a row."""
 _TINY = 1e-100
 
 
@@ -116,12 +118,16 @@ class _Unit:
         return (moment + Node(np.float64(_TINY * otherwise))) / (weights.total() + Node(np.float64(_TINY)))
 
     def _defuzzify(self, weighted: Node, by_term: Node, vector: Node) -> Node:
-        crisp = all(term.shape.name == "singleton" for term in self.output.terms)
+        names = [str(claim.conclusion.value) for claim in self.claims]
+        if not names:
+            return self._average(weighted, weighted)
+        crisp = all(self.output.term(name).shape.name == "singleton" for name in names)
         if not crisp and self.options.defuzzify not in WEIGHTED_DEFUZZIFIERS:
             return self._centroid(weighted, vector)
-        per_rule = not crisp and self.options.combine == SUM and self.claims
-        names = [str(c.conclusion.value) for c in self.claims] if per_rule else self.output.labels
-        weights = weighted if per_rule else by_term
+        weights = weighted
+        if crisp or self.options.combine != SUM:
+            names = list(dict.fromkeys(names))
+            weights = by_term.take(np.array([self.output.labels.index(name) for name in names]))
         rows = (weights.take(np.array([at])) for at in range(len(names)))
         positions = [self._position(name, row, vector) for name, row in zip(names, rows, strict=True)]
         return self._average(weights, stack(positions))
@@ -144,17 +150,13 @@ class _Unit:
         knots = [knot for term in self.output.terms for knot in term.shape.knots]
         low, high = self.output.range or (min(knots), max(knots))
         grid = Node(low + (np.arange(AREA_SAMPLES)[None] + 0.5) * (high - low) / AREA_SAMPLES)
-        said = [(str(claim.conclusion.value), claim.conclusion.hedges) for claim in self.claims]
-        if self.options.combine in (MAX, MIN):
-            # The strongest rule hides the others that conclude the same.
-            said = list(dict.fromkeys(said))
-            weighted = self._combine(gathered(weighted, self._members(said), 0.0))
-        if not said:
-            return self._average(weighted, weighted)
+        said = list(dict.fromkeys((str(c.conclusion.value), c.conclusion.hedges) for c in self.claims))
         curves = stack([self._curve(name, hedges, grid, vector) for name, hedges in said])
-        area = self._combine(
-            conjoin(find_norm(self.options.implication), curves.spread(2), weighted.spread(1))
-        )
+        # Under max, the strongest rule hides the others that conclude the same.
+        most = 1 if self.options.combine in (MAX, MIN) else RULES_PER_TERM
+        levels = gathered(weighted, self._members(said), 0.0).largest(most)
+        clipped = conjoin(find_norm(self.options.implication), curves.spread(2), levels.spread(2))
+        area = self._combine(self._combine(clipped))
         if self.options.defuzzify in ("mom", "som", "lom"):
             area = area * area * area
         return self._average(area, Node(grid.value.T))

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzcli.learn.free_terms import TermKey, upstream, with_conclusions
+from fuzzcli.learn.outlines import outline_of
+from fuzzcli.learn.rounding import round_outward, round_within
 from fuzzcli.learn.term_vector import TermVector
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.model.arrays import Floats, Ints
@@ -17,8 +19,8 @@ from fuzzcli.model.model import Model
 from fuzzcli.model.options import POINTS, SUM
 from fuzzcli.model.statements import Conclusion, Linear, Output
 
-LEAST_WEIGHT = 0.02
-"""A rule is never silenced or turned into its opposite: that is what pruning is for."""
+LEAST_SHARE = 0.1
+"""A rule keeps about this share of its weight, and its sign: silencing one is what pruning is for."""
 
 
 class Claim(NamedTuple):
@@ -39,6 +41,9 @@ class Numbers:
         self.outputs = {each.name: each for each in upstream(model, cases.output)}
         self.terms = TermVector.of(model, free, cases.spreads)
         self.region = self.terms.region
+        for name, term in free:
+            if name not in self.outputs:
+                self._keep_on_data(name, term)
         self.sharpness = self.region.add(0.5, 4.0, -1.0, 3.0)
         """No part of the file: the log of the factor that turns scores into log odds."""
         self._origins: dict[int, tuple[int, float]] = {}
@@ -63,14 +68,35 @@ class Numbers:
         claims = (*self._rules.values(), *self._baselines.values())
         return [claim for claim in claims if claim.conclusion.output == output.name]
 
+    def rivals(self) -> tuple[Ints, Ints]:
+        """The slots of the weights of the target's classes, and a number for each one's class."""
+        output = self._cases.output
+        claims = self.claims(output) if output.classes else []
+        pairs = [(claim.weight, output.classes.index(str(claim.conclusion.value))) for claim in claims]
+        slots, classes = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+        return slots, classes
+
+    def _keep_on_data(self, name: str, term: str) -> None:
+        """A term's top does not wander off the data, nor its feet far off it."""
+        known, start, slots = self._cases.known[name], self.region.start, self.terms.slots[name, term]
+        outline, reach = (
+            outline_of(self.model.variables[name].term(term).shape),
+            self._cases.spreads[name] / 2,
+        )
+        for at, margin in zip(outline, (reach, 0.0, 0.0, reach), strict=True):
+            if at is not None:
+                low, high = round_outward(known.min() - margin, known.max() + margin)
+                self.region.limit(slots[at], min(low, start[slots[at]]), max(high, start[slots[at]]))
+
     def _add_claim(self, when: Condition, then: Conclusion, free: bool, *, baseline: bool = False) -> Claim:
         output, weight = self.outputs[then.output], then.weight
         combine = self.model.options(output).combine
         adds_up = combine in (SUM, POINTS) and bool(output.classes)
-        low, high = LEAST_WEIGHT, math.inf if adds_up or weight > 1 else 1.0
+        least = round_within(weight * LEAST_SHARE, abs(weight) * LEAST_SHARE / 4)
+        low, high = least, math.inf if adds_up or weight > 1 else 1.0
         if baseline or weight < 0:
-            low, high = -math.inf, math.inf if baseline else -LEAST_WEIGHT
-        slot = self.region.add(weight, max(abs(weight), 4.0 if combine == POINTS else 1.0), low, high)
+            low, high = -math.inf, math.inf if baseline else least
+        slot = self.region.add(weight, max(abs(weight) / 2, 3.0 if combine == POINTS else 0.5), low, high)
         # A formula says all that a weight could, unless its author has given it one.
         if not free or (weight == 0 and not baseline) or (isinstance(then.value, Linear) and weight == 1):
             self.region.fix([slot])
@@ -104,7 +130,8 @@ class Numbers:
     def steps(self, vector: Floats) -> Floats:
         """The way from the start, in units that are alike for all numbers. Formulas turn about the means."""
         change = vector - self.start
-        return (change + self.shift_at_means(change)) / self.scale
+        steps: Floats = (change + self.shift_at_means(change)) / self.scale
+        return steps
 
     def moved(self, vector: Floats, steps: Floats) -> Floats:
         change = steps * self.scale
@@ -114,7 +141,8 @@ class Numbers:
         coefficients, constants, means = self.pivots
         turned = gradient.copy()
         turned[coefficients] -= gradient[constants] * means
-        return turned * self.scale * self.region.free
+        turned *= self.scale * self.region.free
+        return turned
 
     def model_at(self, vector: Floats) -> Model:
         values: list[float] = vector.tolist()

@@ -60,6 +60,12 @@ class Objective:
             shortfall: Floats = self._wanted - np.exp(self._log_odds(self._network.run(Node(vector))).value)
         return shortfall
 
+    def values(self, vector: Floats) -> Floats:
+        """A numeric target as the network gives it."""
+        with np.errstate(all="ignore"):
+            values: Floats = self._network.run(Node(vector)).values[self.cases.output.name].value[0]
+        return values
+
     def _misfit(self, state: Pass) -> Node:
         output, weights = self.cases.output, self.cases.weights[state.rows]
         shares = weights / weights.sum()

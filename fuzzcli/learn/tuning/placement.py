@@ -1,10 +1,11 @@
-"""A second start for terms that lie where the data is not, since no gradient reaches such a term."""
+"""A second start, for terms that no gradient reaches and formulas that are too far off to walk back."""
 
 import numpy as np
 
 from fuzzcli.learn.outlines import outline_of, roles_of
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.numbers import Numbers
+from fuzzcli.learn.tuning.objective import Objective
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Output
@@ -27,6 +28,23 @@ def spread_out(numbers: Numbers, cases: Cases, vector: Floats) -> Floats:
             np.add.at(totals, slots, _arguments(term.shape, *around))
             np.add.at(counts, slots, 1)
     return numbers.region.project(np.divide(totals, counts, out=vector.copy(), where=counts > 0))
+
+
+def with_fitted_formulas(objective: Objective, vector: Floats) -> Floats:
+    """The vector with the target's formulas, in which it is linear, set by ridge regression."""
+    numbers, cases = objective.numbers, objective.cases
+    slots = [at for claim in numbers.claims(cases.output) for at in claim.linear if numbers.region.free[at]]
+    if not slots or len(slots) > len(cases):
+        return vector
+    units = np.zeros((len(slots), len(vector)))
+    units[np.arange(len(slots)), slots] = 1.0
+    now, spread = objective.values(vector), cases.spreads[cases.output.name]
+    effects = np.array([objective.values(numbers.moved(vector, unit)) - now for unit in units]) / spread
+    weighted = effects * cases.weights
+    steps = np.linalg.solve(
+        weighted @ effects.T + np.eye(len(slots)), weighted @ (cases.truth - now) / spread
+    )
+    return numbers.moved(vector, np.nan_to_num(steps) @ units)
 
 
 def peaks_over(known: Floats, count: int, margin: float) -> Floats:

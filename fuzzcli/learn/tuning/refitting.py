@@ -12,7 +12,7 @@ from fuzzcli.learn.method import Fitted, Progress, stage
 from fuzzcli.learn.tuning.cases import Cases, Verdict
 from fuzzcli.learn.tuning.covering import Growth, grow
 from fuzzcli.learn.tuning.options import PARTS, TuningOptions
-from fuzzcli.learn.tuning.placement import spread_out
+from fuzzcli.learn.tuning.placement import spread_out, with_fitted_formulas
 from fuzzcli.learn.tuning.pruning import prune
 from fuzzcli.learn.tuning.state import Freedom, State
 from fuzzcli.learn.tuning.thresholds import with_best_threshold
@@ -51,7 +51,7 @@ def refit(
             state = grown if cases.no_worse(grown.model, cases.verdict(state.model)) else state
     result = finished(state, cases, start.error, options, restore=True)
     progress(1.0)
-    return Fitted(result, state.history, _notices(given, result, cases))
+    return Fitted(result, state.history, notices(given, result, cases))
 
 
 def check_options(model: Model, cases: Cases, options: TuningOptions) -> None:
@@ -87,9 +87,11 @@ def _trained(written: State, cases: Cases, start: Verdict, epochs: int, progress
     if not epochs or numbers.region.free.sum() < 2:
         return written
     runs = [written.trained(epochs, "training", stage(progress, 0, 0.5))]
-    if written.freedom.terms:
-        placed = replace(written, vector=spread_out(numbers, written.objective.cases, written.vector))
-        runs.append(placed.trained(epochs, "training", stage(progress, 0.5, 1)))
+    placed = with_fitted_formulas(
+        written.objective, spread_out(numbers, written.objective.cases, written.vector)
+    )
+    if not np.array_equal(placed, written.vector):
+        runs.append(replace(written, vector=placed).trained(epochs, "training", stage(progress, 0.5, 1)))
     runs.sort(key=lambda run: run.cost)
     # The network is not the engine, so a run can overshoot; part of the way may still be a gain.
     for share in (1.0, 0.5, 0.25):
@@ -127,13 +129,13 @@ def finished(state: State, cases: Cases, limit: float, options: TuningOptions, *
     return prune(model, cases, _judge(cases, model, limit, PRUNING_SLACK)) if options.prune else model
 
 
-def _notices(model: Model, result: Model, cases: Cases) -> tuple[Diagnostic, ...]:
-    notices = []
+def notices(model: Model, result: Model, cases: Cases) -> tuple[Diagnostic, ...]:
+    found = []
     if result == model:
         message = "nothing changed: no move that is allowed does better on these rows"
-        notices.append(Diagnostic("unchanged", message, severity="note"))
+        found.append(Diagnostic("unchanged", message, severity="note"))
     if undecided := np.count_nonzero(~cases.answer(result).decided):
         message = f"the tuned file leaves {undecided:,} of {len(cases):,} training rows undecided"
         advice = "fuzz check MODEL DATA says why; --add-rules covers gaps"
-        notices.append(Diagnostic("undecided-rows", message, help=advice, severity="note"))
-    return tuple(notices)
+        found.append(Diagnostic("undecided-rows", message, help=advice, severity="note"))
+    return tuple(found)

@@ -73,7 +73,9 @@ def strength_layer(
         return condition
 
     def kind(item: Condition | _Hedged) -> Hashable:
-        return item.hedge if isinstance(item, _Hedged) else type(item) if isinstance(item, And | Or) else None
+        if isinstance(item, _Hedged):
+            return item.hedge
+        return "and" if isinstance(item, And) else "or" if isinstance(item, Or) else "test"
 
     def layer_of(items: Sequence[Condition | _Hedged]) -> Layer:
         return grouped([opened(item) for item in items], kind, build)

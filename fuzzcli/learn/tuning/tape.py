@@ -56,6 +56,19 @@ class Node:
         """With a new axis of length 1."""
         return Node(np.expand_dims(self.value, axis), (self, lambda g: g.squeeze(axis)))
 
+    def largest(self, most: int) -> "Node":
+        """Only the largest entries along the first axis, in no order."""
+        if len(self.value) <= most:
+            return self
+        places = np.argpartition(self.value, -most, axis=0)[-most:]
+
+        def pull(gradient: Floats) -> Floats:
+            whole = np.zeros_like(self.value)
+            np.put_along_axis(whole, places, gradient, axis=0)
+            return whole
+
+        return Node(np.take_along_axis(self.value, places, axis=0), (self, pull))
+
     def take(self, rows: Ints) -> "Node":
         """Entries of the first axis, arranged like `rows`."""
         value = self.value
@@ -92,7 +105,7 @@ def through(function: Callable[..., Any], *arguments: Node) -> Node:
     result = function(*values)
 
     def by(place: int) -> Pull:
-        def at(shift: Floats) -> Any:
+        def at(shift: float) -> Any:
             moved = function(*values[:place], values[place] + shift, *values[place + 1 :])
             return np.where(np.isfinite(moved), moved, result)
 
