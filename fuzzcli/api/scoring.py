@@ -9,7 +9,6 @@ import numpy as np
 
 from fuzzcli.engine.inference import Answer, Status
 from fuzzcli.engine.program import Program
-from fuzzcli.formats.columns import added_names as added_names
 from fuzzcli.model.statements import Output
 from fuzzcli.tables.parallel import map_in_order
 from fuzzcli.tables.reader import Batch, TableFile
