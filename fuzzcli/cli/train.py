@@ -24,6 +24,7 @@ from fuzzcli.model.diagnostics import Diagnostic, error
 from fuzzcli.tables.options import AUTOMATIC, Reading
 from fuzzcli.tables.writing import write_text
 
+_PATHS = ("output", "from", "history")
 _NO_EPOCHS = "this run had no epochs, so the history is empty"
 
 
@@ -98,6 +99,9 @@ def command(
         fuzz train wbc --method nefclass --max-rules 4 -o four.fuzz
     """
     flags = {
+        "output": output,
+        "from": start,
+        "history": history,
         "method": method,
         "cv": cv,
         "seed": seed,
@@ -113,8 +117,10 @@ def command(
         "class_weights": class_weights,
         **options,
     }
-    recipe, folds = _settle(flags, config, start, sizes)
-    output = output or default_output(data, start)
+    given = _merged(config, flags)
+    paths = {name: coerce(name, given.pop(name), str) for name in _PATHS if name in given}
+    recipe, folds = _settle(given, paths.get("from"), sizes)
+    output, history = paths.get("output") or default_output(data, paths.get("from")), paths.get("history")
     inputs = [str(locate(data, "dataset")), *filter(None, [config])]
     check_destinations(output, history, inputs, force)
 
@@ -141,14 +147,16 @@ def command(
     show(later)
 
 
-def _settle(
-    flags: dict[str, Any], config: str | None, start: str | None, sizes: bool
-) -> tuple[Recipe, int | None]:
-    """The Recipe and the number of folds, checked before any table is read."""
+def _merged(config: str | None, flags: dict[str, Any]) -> dict[str, Any]:
     given = {} if config is None else read_config(config)
     for name, value in flags.items():
         if value is not None:
             given[name] = ",".join(value) if isinstance(value, list) else value
+    return given
+
+
+def _settle(given: dict[str, Any], start: str | None, sizes: bool) -> tuple[Recipe, int | None]:
+    """The Recipe and the number of folds, checked before any table is read."""
     folds = coerce("cv", given.pop("cv"), int) if "cv" in given else None
     if folds is not None and (folds < 0 or folds == 1):
         raise bad_option("cv", "0 or at least 2", folds)

@@ -6,30 +6,18 @@ from typing import Annotated, Any
 
 import typer
 
-from fuzzcli.learn.method import METHOD_NAMES, find_method
-from fuzzcli.learn.settings import Setting, flag, settings_of
-from fuzzcli.learn.training import tuning_method
+from fuzzcli.learn.settings import Setting, flag
+from fuzzcli.learn.training import option_users
 
 _METAVARS = {int: "N", float: "X", str: "TEXT"}
-
-
-def method_settings() -> dict[str, dict[str, Setting]]:
-    """By option name, the methods that have it."""
-    methods = {**{name: find_method(name) for name in METHOD_NAMES}, "--from": tuning_method()}
-    users: dict[str, dict[str, Setting]] = {}
-    for method_name, method in methods.items():
-        for name, setting in settings_of(method.options).items():
-            users.setdefault(name, {})[method_name] = setting
-    del users["seed"]
-    return users
 
 
 def with_method_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer a flag for every method's every option, in place of the command's `**options`."""
     own = inspect.signature(command).parameters.values()
     parameters = [each for each in own if each.kind != each.VAR_KEYWORD]
-    shared_first = sorted(method_settings().items(), key=lambda item: len(item[1]) == 1)
-    parameters += (_parameter(name, users) for name, users in shared_first)
+    shared_first = sorted(option_users().items(), key=lambda item: len(item[1]) == 1)
+    parameters += (_parameter(name, users) for name, users in shared_first if name != "seed")
     command.__dict__["__signature__"] = inspect.Signature(parameters)
     return command
 

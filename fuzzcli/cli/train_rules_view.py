@@ -1,6 +1,7 @@
 """A learned model on one screen: its rules with their record, and the terms that they use."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 
 from rich.text import Text
 
@@ -12,8 +13,8 @@ from fuzzcli.language.phrases import conclusion_text, name_text, rule_words, sha
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Rule
 
-MOST_RULES, MOST_INPUTS, MOST_LINES = 24, 16, 3
-"""What goes beyond these is left to the file. The lines are those of one side of a rule."""
+RULE_LINES, TERM_LINES, SIDE_LINES = 48, 20, 3
+"""The most lines for all rules, for all terms, and for one side of a rule. The rest is left to the file."""
 _KEYWORDS = r"\b(?:IF|THEN|AND|OR|IS|NOT|WITH|BASELINE|AT LEAST|AT MOST)\b"
 
 
@@ -21,27 +22,36 @@ def screen_width() -> int:
     return min(out.width, 120) if out.is_terminal else 80
 
 
-def show_rules(model: Model, rules: Sequence[RuleCoverage]) -> None:
+def show_rules(model: Model, coverage: Sequence[RuleCoverage]) -> None:
+    rules = list({each.link.position: each for each in coverage}.values())
     judged = any(rule.precision.value is not None for rule in rules)
     averaged = any(rule.mean is not None for rule in rules)
-    lines = [(f"{each.rows:,}", _record(each)) for each in rules[:MOST_RULES]]
     header = ("rows", "right" if judged else "mean" if averaged else "")
-    rows_width, record_width = (max(map(len, column)) for column in zip(header, *lines, strict=True))
+    records = [(f"{each.rows:,}", _record(each)) for each in rules]
+    rows_width, record_width = (max(map(len, column)) for column in zip(header, *records, strict=True))
 
     def margin(rows: str, record: str) -> str:
         return f"{rows:>{rows_width}}  " + (f"{record:>{record_width}}  " if record_width else "")
 
-    out.print(margin(*header).rstrip(), style="dim")
-    blank = margin("", "")
-    for figures, each in zip(lines, rules, strict=False):
-        first, *rest = _rule_lines(each.link.rule, screen_width() - len(blank))
-        _show_line(margin(*figures), first)
-        for line in rest:
-            _show_line(blank, line)
-    if len(rules) > MOST_RULES:
-        out.print(f"{blank}… and {len(rules) - MOST_RULES:,} more in the file", style="dim")
-    for baseline in model.baselines[:MOST_RULES]:
+    out.print((margin(*header) + _legend(model)).rstrip(), style="dim", soft_wrap=True)
+    blank, used = margin("", ""), 0
+    for shown, (record, each) in enumerate(zip(records, rules, strict=True)):
+        if used >= RULE_LINES:
+            out.print(f"{blank}… and {len(rules) - shown:,} more in the file", style="dim")
+            return
+        lines = _rule_lines(each.link.rule, screen_width() - len(blank))
+        for number, line in enumerate(lines):
+            _show_line(blank if number else margin(*record), line)
+        used += len(lines)
+    for baseline in model.baselines:
         _show_line(blank, f"BASELINE {conclusion_text(baseline.conclusion)}")
+
+
+def _legend(model: Model) -> str:
+    output = model.visible_outputs[-1] if model.visible_outputs else model.outputs[-1]
+    if model.gives_probabilities(output):
+        return "each rule adds its points to a class, as far as it holds"
+    return "each rule adds its amount, as far as it holds" if model.baselines_of(output) else ""
 
 
 def _record(rule: RuleCoverage) -> str:
@@ -62,30 +72,34 @@ def _rule_lines(rule: Rule, width: int) -> list[str]:
     return [whole] if len(whole) <= width else [*_wrapped(when, "", width), *_wrapped(then, "  ", width)]
 
 
-def _wrapped(words: Sequence[str], indent: str, width: int) -> list[str]:
-    lines = [indent + words[0]]
-    for word in words[1:]:
-        if len(lines[-1]) + len(word) + 2 * (len(lines) == MOST_LINES) < width:
-            lines[-1] += f" {word}"
-        elif len(lines) < MOST_LINES:
-            lines.append(f"   {word}")
+def _wrapped(pieces: Sequence[str], indent: str, width: int) -> list[str]:
+    first, *rest = (
+        part
+        for piece in pieces
+        for part in wrap(piece, max(width - 5, 20), break_long_words=False, break_on_hyphens=False)
+    )
+    lines = [indent + first]
+    for part in rest:
+        if len(lines[-1]) + len(part) + 2 * (len(lines) == SIDE_LINES) < width:
+            lines[-1] += f" {part}"
+        elif len(lines) < SIDE_LINES:
+            lines.append(f"   {part}")
         else:
             return [*lines[:-1], f"{lines[-1]} …"]
     return lines
 
 
 def show_terms(model: Model) -> None:
-    inputs = [each for each in model.inputs if each.terms]
-    if not 0 < len(inputs) <= MOST_INPUTS:
-        return
-    names = [name_text(each.name) for each in inputs]
-    pad = min(max(map(len, names)), screen_width() // 2)
-    out.print()
-    for name, each in zip(names, inputs, strict=True):
-        *others, last = (f"{name_text(term.name)} = {shape_text(term.shape)}" for term in each.terms)
-        first, *rest = _wrapped([*(f"{text}," for text in others), last], "", screen_width() - pad - 2)
-        for label, line in ((name, first), *(("", line.strip()) for line in rest)):
-            out.print(Text(f"{label:<{pad}}  ") + Text(line, "dim"), soft_wrap=True)
+    terms = {name_text(each.name): each.terms for each in model.inputs if each.terms}
+    pad, lines = min(max(map(len, terms), default=0), screen_width() // 2), []
+    for name, own in terms.items():
+        *others, last = (f"{name_text(term.name)} = {shape_text(term.shape)}" for term in own)
+        wrapped = _wrapped([*(f"{text}," for text in others), last], "", screen_width() - pad - 2)
+        lines += [("" if number else name, line.strip()) for number, line in enumerate(wrapped)]
+    if 0 < len(lines) <= TERM_LINES:
+        out.print()
+        for name, line in lines:
+            out.print(Text.assemble(f"{name:<{pad}}  ", (line, "dim")), soft_wrap=True)
 
 
 def show_impact(impact: Sequence[tuple[str, float]], most: int = 10) -> None:

@@ -74,8 +74,8 @@ def _show_threshold(study: Study) -> None:
     if wanted is not None and options.threshold is not None:
         out.print()
         _say(
-            f"The answer is {options.positive} from a score of {number_text(options.threshold)}, "
-            f"set on held-out rows for a sensitivity of {100 * wanted:g}%."
+            f'It answers "{options.positive}" from a score of {number_text(options.threshold)}, '
+            f"a threshold set on held-out rows for {100 * wanted:g}% sensitivity."
         )
 
 

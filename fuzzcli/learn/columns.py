@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from fuzzcli.engine.cells import CellReader
+from fuzzcli.learn.settings import typed
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.model.diagnostics import Diagnostic, Span
 from fuzzcli.model.labels import NUMBER
@@ -104,13 +105,14 @@ def input_values(declared: Input, column: Column) -> tuple[Floats, Bools]:
     return values, np.abs(values) > LARGEST
 
 
-def bad_cells(table: Table, header: str, bad: Bools, cause: str, advice: str) -> Diagnostic:
-    """An error at the first bad cell of a column. `{cell}` in the advice stands for its text."""
+def bad_cells(table: Table, header: str, bad: Bools, cause: str, advice: str = "") -> Diagnostic:
+    """An error at the first bad cell of a column. The default advice is for training."""
     row, others = int(bad.argmax()), int(bad.sum()) - 1
     cell = table.column(header).text(row)
     if NUMBER.fullmatch(cell) and abs(float(cell)) > LARGEST:
         cause = "is too large to learn from"
     span = None if table.lines is None else Span(int(table.lines[row]))
     place = f'column "{header}"' if span else f'row {row + 1} of column "{header}"'
+    advice = advice or f"correct it, or read it as empty with {typed('missing', [f'{header}={cell}'])}"
     more = f" (and {others:,} more)" if others else ""
-    return Diagnostic("bad-cell", f'"{cell}" in {place} {cause}{more}', span, advice.replace("{cell}", cell))
+    return Diagnostic("bad-cell", f'"{cell}" in {place} {cause}{more}', span, advice)

@@ -18,7 +18,7 @@ from fuzzcli.learn.columns import (
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.provenance import cell_bits
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.settings import flag
+from fuzzcli.learn.settings import flag, typed
 from fuzzcli.learn.target import declare_output, output_to_tune, require_variety, target_values
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
@@ -76,6 +76,10 @@ def _headers(table: Table, names: tuple[str, ...]) -> list[str]:
     return [str(table.find(name)) for name in names]
 
 
+def _ignored(table: Table, recipe: Recipe) -> list[str]:
+    return _headers(table, (*recipe.ignore, *filter(None, [recipe.group])))
+
+
 def _missing_when(recipe: Recipe, header: str) -> tuple[str, ...]:
     values = (value for name, value in recipe.missing if label_key(name) == label_key(header))
     return tuple({label_key(value): value for value in values}.values())
@@ -84,7 +88,8 @@ def _missing_when(recipe: Recipe, header: str) -> tuple[str, ...]:
 def _target(table: Table, recipe: Recipe) -> tuple[Output, Floats]:
     table.select([name for name, _ in recipe.missing])
     output = None if recipe.start is None else output_to_tune(recipe.start, table, recipe)
-    others = [name for name in table.columns if recipe.group is None or name != table.find(recipe.group)]
+    ignored = _ignored(table, recipe)
+    others = [name for name in table.columns if name not in ignored]
     named = output.header if output else recipe.target or (others or list(table.columns))[-1]
     (header,) = _headers(table, (named,))
     column = without(table.column(header), _missing_when(recipe, header))
@@ -94,7 +99,7 @@ def _target(table: Table, recipe: Recipe) -> tuple[Output, Floats]:
 
 def _candidates(table: Table, recipe: Recipe, output: Output) -> list[str]:
     features = _headers(table, recipe.features)
-    ignored = _headers(table, (*recipe.ignore, *filter(None, [recipe.group])))
+    ignored = _ignored(table, recipe)
     if output.header in features or output.header in ignored:
         message = f'"{output.header}" is the target, so it cannot be in --features, --ignore or --group'
         raise error("target-as-input", message, "name the column to predict with --target", path=table.path)
@@ -143,9 +148,7 @@ def _categories(header: str, column: Column, asked: bool, notices: list[Diagnost
         raise error("too-many-categories", message)
     if not asked and len(distinct_numbers(column)) > 1:
         message = f'column "{header}" mixes numbers and words, so it is read as categories'
-        advice = (
-            f"if a word stands for an empty cell, add --missing {shlex.quote(f'{header}={categories[-1]}')}"
-        )
+        advice = f"if a word stands for an empty cell, add {typed('missing', [f'{header}={categories[-1]}'])}"
         notices.append(Diagnostic("mixed-column", message, help=advice, severity="warning"))
     return categories
 
@@ -180,8 +183,7 @@ def _values(table: Table, inputs: tuple[Input, ...]) -> Floats:
         values[:, index], bad = input_values(each, table.column(each.header))
         if bad.any():
             cause = "is not one of its categories" if each.categories else "is not a number"
-            advice = f'correct it, or read it as an empty cell with --missing "{each.header}={{cell}}"'
-            problems.append(bad_cells(table, each.header, bad, cause, advice))
+            problems.append(bad_cells(table, each.header, bad, cause))
     if problems:
         raise FuzzError(*problems, path=table.path)
     return values

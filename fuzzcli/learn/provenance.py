@@ -13,7 +13,7 @@ from fuzzcli.language.printer import print_model
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import MethodOptions
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.settings import flag
+from fuzzcli.learn.settings import flag, typed
 from fuzzcli.model.labels import label_key, number_text
 from fuzzcli.model.model import Model
 from fuzzcli.tables.table import EMPTY, Column, Table
@@ -109,13 +109,15 @@ def _arguments(recipe: Recipe, method: str | None, options: MethodOptions) -> li
 def _argument(name: str, value: object) -> str:
     if isinstance(value, bool):
         return flag(name if value else f"no_{name}")
+    if isinstance(value, tuple):
+        return typed(name, map(_spelled, value))
     # A line break in a column's name would end the comment.
     return f"{flag(name)} {shlex.quote(' '.join(_spelled(value).split()))}"
 
 
-def _spelled(value: object, separator: str = ",") -> str:
+def _spelled(value: object) -> str:
     if isinstance(value, tuple):
-        return separator.join(_spelled(each, "=") for each in value)
+        return "=".join(map(_spelled, value))
     return number_text(value) if isinstance(value, float) else str(value)
 
 

@@ -1,6 +1,5 @@
 """Traps in a table that make a model look better than it is. Each is called out, and nothing is changed."""
 
-import shlex
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from fuzzcli.learn.columns import FEW
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.provenance import mixed, row_hashes
+from fuzzcli.learn.settings import typed
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import Diagnostic
 
@@ -32,7 +32,7 @@ def _give_aways(data: Dataset) -> Iterator[Diagnostic]:
     for index, each in enumerate(data.inputs):
         if _explained_share(data, index) >= (0.93 if data.output.classes else 0.99):
             message = f'column "{each.header}" gives "{data.output.header}" away almost exactly'
-            advice = f"if it is not known before the answer is, add --ignore {shlex.quote(each.header)}"
+            advice = f"if it is not known before the answer is, add {typed('ignore', [each.header])}"
             yield _warning("gives-target-away", message, advice)
 
 
@@ -67,8 +67,8 @@ def _spikes(data: Dataset) -> Iterator[Diagnostic]:
         headers = [each.header for each, known in numeric if _stands_apart(known, value)]
         if headers:
             message = f"{value} looks like a missing value in {', '.join(headers)}"
-            pairs = shlex.quote(",".join(f"{header}={value}" for header in headers))
-            yield _warning("spike", message, f"if it is, add --missing {pairs}")
+            remedy = typed("missing", (f"{header}={value}" for header in headers))
+            yield _warning("spike", message, f"if it is, add {remedy}")
 
 
 def _stands_apart(known: Floats, value: float) -> bool:
@@ -77,7 +77,7 @@ def _stands_apart(known: Floats, value: float) -> bool:
     repeats = len(known) - len(others)
     if not 3 <= repeats <= len(others) or len(distinct := np.unique(others)) <= FEW:
         return False
-    if distinct[0] < value < distinct[-1]:
+    if distinct[0] < value < distinct[-1] or (value == -1 and distinct[0] < 0):
         return False
     distances = np.abs(others - value)
     nearest, near, far = np.quantile(distances, [0, 0.01, 0.9])

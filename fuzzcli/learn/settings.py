@@ -1,13 +1,15 @@
 """From flags, YAML values or keyword arguments to a method's checked options."""
 
+import csv
 import math
-from collections.abc import Mapping
+import shlex
+from collections.abc import Iterable, Mapping
 from dataclasses import Field, fields
 from numbers import Real
 from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from fuzzcli.learn.method import MethodOptions, Own
-from fuzzcli.model.diagnostics import FuzzError, error, suggest
+from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.model.labels import NUMBER, number_text
 from fuzzcli.model.norms import parse_operator
 
@@ -51,12 +53,22 @@ def bad_option(name: str, allowed: str, given: object) -> FuzzError:
 
 
 def listed(given: object) -> list[Any]:
-    """The items of a list, of `a,b`, or of a mapping as `key=value`."""
+    """The items of a list, of `a,b` or `"a, b",c`, or of a mapping as `key=value`."""
     if isinstance(given, Mapping):
         return [f"{key}={each}" for key, value in given.items() for each in listed(value)]
     if isinstance(given, str):
-        return [part.strip() for part in given.split(",") if part.strip()]
+        (parts,) = csv.reader([" ".join(given.split())], skipinitialspace=True)
+        return [part.strip() for part in parts if part.strip()]
     return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def typed(name: str, items: Iterable[str]) -> str:
+    """A flag with these items, on one line, as a person would type it in a shell."""
+    texts = (" ".join(item.split()) for item in items)
+    quoted = (
+        '"' + text.replace('"', '""') + '"' if "," in text or text[:1] == '"' else text for text in texts
+    )
+    return f"{flag(name)} {shlex.quote(','.join(quoted))}"
 
 
 def coerce(name: str, given: object, kind: type) -> Any:
@@ -86,15 +98,8 @@ def _kind_of(hint: Any) -> tuple[type, bool]:
     return kind, many or get_origin(hint) is tuple
 
 
-def method_options(method: str, options: type[Own], given: Mapping[str, object]) -> Own:
-    """A method's options, where None in `given` means the default."""
+def method_options(options: type[Own], given: Mapping[str, object]) -> Own:
+    """A method's options from values for some of its fields."""
     settings = settings_of(options)
-    values: dict[str, Any] = {}
-    for name, value in given.items():
-        if value is None:
-            continue
-        if name not in settings:
-            advice = suggest(flag(name), map(flag, settings), most=20)
-            raise error("unused-option", f"{method} does not use {flag(name)}", advice)
-        values[name] = settings[name].read(value)
+    values: dict[str, Any] = {name: settings[name].read(value) for name, value in given.items()}
     return options(**values)

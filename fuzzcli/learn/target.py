@@ -65,8 +65,7 @@ def target_values(output: Output, column: Column, table: Table) -> Floats:
         else "is not a number"
     )
     if bad.any():
-        advice = f'correct it, or leave such rows out with --missing "{output.header}={{cell}}"'
-        raise FuzzError(bad_cells(table, output.header, bad, cause, advice), path=table.path)
+        raise FuzzError(bad_cells(table, output.header, bad, cause), path=table.path)
     return values
 
 

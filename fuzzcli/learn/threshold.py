@@ -10,7 +10,7 @@ from fuzzcli.engine.program import infer
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Progress
 from fuzzcli.model.arrays import Floats
-from fuzzcli.model.diagnostics import Diagnostic
+from fuzzcli.model.diagnostics import Diagnostic, error
 from fuzzcli.model.model import Model
 from fuzzcli.stats.folds import assign_folds
 
@@ -32,6 +32,9 @@ def held_out_scores(
     data: Dataset, positive: int, learn: Callable[[Dataset], Model], seed: int, progress: Progress
 ) -> Floats:
     """The positive class's score on positive rows, each from a model that did not see it; NaN if unknown."""
+    if data.units < 2:
+        message = "--min-sensitivity holds rows out, which needs at least two rows or groups in every fold"
+        raise error("too-few-rows", message, "use more folds, or --cv 0")
     count = min(FOLDS, data.units)
     folds = assign_folds(data.target, count, seed, classes=True, groups=data.groups)
     scores: list[float] = []

@@ -14,10 +14,10 @@ from fuzzcli.learn.method import METHOD_NAMES, Fitted, Method, Progress, find_me
 from fuzzcli.learn.preparation import prepare, prepare_part, with_missing
 from fuzzcli.learn.provenance import stamped
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.settings import method_options
+from fuzzcli.learn.settings import Setting, flag, method_options, settings_of
 from fuzzcli.learn.target import find_class
 from fuzzcli.learn.threshold import FOLDS, held_out_scores, threshold_for, with_decision
-from fuzzcli.model.diagnostics import error
+from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.model.model import Model
 from fuzzcli.tables.table import Table
 
@@ -32,23 +32,34 @@ class Learner:
     options: Any
 
 
-def tuning_method() -> Method[Any]:
-    """What `--from` does when no method is named."""
-    method: Method[Any] = import_module("fuzzcli.learn.tuning").METHOD
+def _method(name: str | None) -> Method[Any]:
+    method: Method[Any] = import_module("fuzzcli.learn.tuning").METHOD if name is None else find_method(name)
     return method
+
+
+def option_users() -> dict[str, dict[str, Setting]]:
+    """By option name, the methods that have it; `--from` stands for tuning."""
+    users: dict[str, dict[str, Setting]] = {}
+    for method in (*METHOD_NAMES, None):
+        for name, setting in settings_of(_method(method).options).items():
+            users.setdefault(name, {})[method or "--from"] = setting
+    return users
 
 
 def learner_of(recipe: Recipe) -> Learner:
     """Raises FuzzError for all that is wrong with a Recipe whatever the table."""
-    if recipe.start is not None and recipe.method is None:
-        method = tuning_method()
-        return Learner(None, method, method_options("--from", method.options, recipe.options))
-    name = recipe.method or METHOD_NAMES[0]
-    method = find_method(name)
+    name = recipe.method or (None if recipe.start else METHOD_NAMES[0])
+    method = _method(name)
     if recipe.start is not None and method.refit is None:
         able = ", ".join(each for each in METHOD_NAMES if find_method(each).refit)
         raise error("cannot-refit", f"{name} cannot start from a file", f"leave --method out, or use {able}")
-    return Learner(name, method, method_options(f"the method {name}", method.options, recipe.options))
+    given = {key: value for key, value in recipe.options.items() if value is not None}
+    own = settings_of(method.options)
+    for key in (key for key in given if key not in own):
+        users = option_users().get(key)
+        advice = f"it is for {', '.join(users)}" if users else suggest(flag(key), map(flag, own), most=20)
+        raise error("unused-option", f"{name or '--from'} does not use {flag(key)}", advice)
+    return Learner(name, method, method_options(method.options, given))
 
 
 def train(table: Table, recipe: Recipe, progress: Progress = silent) -> Fitted:
@@ -112,7 +123,7 @@ def _positive(data: Dataset, recipe: Recipe) -> int | None:
     if label is not None:
         return find_class(data.output, label, "--positive")
     if recipe.min_sensitivity is not None:
-        advice = f"choose from {', '.join(data.output.classes)}" if data.output.classes else "see --task"
+        advice = suggest("", data.output.classes) or f'"{data.output.name}" is a number; see --task'
         raise error("no-positive", "--min-sensitivity needs --positive CLASS, the class to catch", advice)
     return None
 

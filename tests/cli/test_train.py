@@ -1,10 +1,11 @@
 import csv
+import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from fuzzcli.cli.train_flags import method_settings
+from fuzzcli.learn.training import option_users
 
 IRIS = ("train", "iris", "--cv", 0)
 PIMA_RULES = """\
@@ -15,6 +16,7 @@ INPUT glucose
 OUTPUT diabetes CLASSES negative, positive
 IF glucose IS low THEN diabetes IS negative  # most people
 IF glucose IS high THEN diabetes IS positive
+EXPECT diabetes IS negative GIVEN glucose = 170
 """
 
 
@@ -73,7 +75,7 @@ def test_an_edited_file_is_replaced_only_by_force(fuzz, edit):
         (None, ["--ignore", "x"], "no column is left"),
         (None, ["--features", "y"], "is the target"),
         (None, ["--method", "nefklass"], 'did you mean "nefclass"'),
-        (None, ["--radius", "0.5"], "compact does not use --radius"),
+        (None, ["--radius", "0.5"], "compact does not use --radius\n  it is for anfis"),
         (None, ["--max-rules", "0"], '--max-rules must be at least 1, not "0"'),
         (None, ["--max-rules", "2.5"], "a whole number"),
         (None, ["--method", "nefclass", "--tnorm", "einstien"], 'did you mean "einstein"'),
@@ -114,10 +116,16 @@ def test_a_config_file_says_what_flags_say_and_flags_win(fuzz):
     assert "MISSING WHEN 0, 1" in Path("a.fuzz").read_text()
 
 
+def test_advice_can_be_pasted_whatever_the_column_is_called(fuzz):
+    x = np.random.default_rng(0).normal(size=60)
+    save("t.csv", x=x.round(), **{'dose, "real"\nmg': 1 * (x > 0)}, y=x > 0)
+    advice = shlex.split(fuzz("train", "t.csv", "--cv", 0).err.partition(", add ")[2].splitlines()[0])
+    assert fuzz("train", "t.csv", "--cv", 0, "--json", *advice).json["inputs"] == ["x"]
+    assert fuzz("eval", "t.fuzz", "t.csv").code == 0
+
+
 def test_a_shared_flag_is_a_switch_for_all_its_methods_or_for_none():
-    assert all(
-        len({each.kind is bool for each in users.values()}) == 1 for users in method_settings().values()
-    )
+    assert all(len({each.kind is bool for each in users.values()}) == 1 for users in option_users().values())
 
 
 def test_history_has_a_line_for_each_epoch(fuzz):
@@ -175,6 +183,7 @@ def test_from_ends_with_the_changes_and_the_figures_before_and_after(fuzz, metho
     Path("own.fuzz").write_text(PIMA_RULES)
     command = ("train", "pima", "--from", "own.fuzz", "--cv", 2, *method)
     result = fuzz(*command, "--json").json
+    assert "tuning broke 1 EXPECT case" in [each["message"] for each in result["diagnostics"]]
     assert (
         result["before"]["metrics"]["accuracy"]
         == fuzz("eval", "own.fuzz", "pima", "--json").json["metrics"]["accuracy"]

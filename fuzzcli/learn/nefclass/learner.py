@@ -80,8 +80,10 @@ def _limits(options: NefclassOptions, data: Dataset) -> Limits:
     return Limits(price, options.max_rules, options.max_conditions, every_class)
 
 
-def _refined(model: Model, data: Dataset, options: NefclassOptions, prune: bool) -> Fitted:
-    model, history = train_terms(model, data, options.epochs, options.learning_rate)
+def _refined(
+    model: Model, data: Dataset, options: NefclassOptions, prune: bool, *, anchored: bool = False
+) -> Fitted:
+    model, history = train_terms(model, data, options.epochs, options.learning_rate, anchored)
     return Fitted(pruned(model, data, _limits(options, data)) if prune else model, tuple(history))
 
 
@@ -122,7 +124,8 @@ def refit(start: Model, whole: Dataset, options: NefclassOptions, progress: Prog
     model = start.with_tnorm(parse_operator(options.tnorm)) if options.tnorm else start
     if options.add_rules:
         model = _with_added_rules(model, data, options)
-    return _refined(model, data, options, bool(options.prune))
+    model = pruned(model, data, _limits(options, data)) if options.prune else model
+    return _refined(model, data, options, bool(options.prune), anchored=True)
 
 
 def _with_added_rules(model: Model, data: Dataset, options: NefclassOptions) -> Model:

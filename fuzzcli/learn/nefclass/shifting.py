@@ -23,10 +23,16 @@ from fuzzcli.model.shapes import Shape
 FLOOR = 0.01
 """Added to r(1 − r), which is 0 wherever a rule holds fully."""
 PATIENCE = 12
+ANCHOR_ROWS = 30
 
 
-def train_terms(model: Model, data: Dataset, epochs: int, rate: float) -> tuple[Model, list[Epoch]]:
-    """The model at its best epoch, with round numbers, and every epoch's error."""
+def train_terms(
+    model: Model, data: Dataset, epochs: int, rate: float, anchored: bool
+) -> tuple[Model, list[Epoch]]:
+    """The model at its best epoch, with round numbers, and every epoch's error.
+
+    Anchored terms are drawn back to where they began, the more firmly the fewer the rows.
+    """
     columns = zip(data.inputs, data.filled.T, strict=True)
     spreads = {each.name: float(column.std()) for each, column in columns}
     free = {key for key in free_terms(model, data.output_in(model)) if spreads.get(key[0])}
@@ -43,7 +49,7 @@ def train_terms(model: Model, data: Dataset, epochs: int, rate: float) -> tuple[
             best = error, epoch, current
         elif epoch - best[1] >= PATIENCE:
             break
-        step = np.zeros_like(vector)
+        step = anchored * min(0.5, rate * ANCHOR_ROWS / len(data)) * (terms.region.start - vector)
         for (variable, name), pull in pulls(current, inference, data).items():
             if (variable, name) in free:
                 step[terms.slots[variable, name]] += rate * pull.moves(
