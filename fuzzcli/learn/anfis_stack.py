@@ -8,14 +8,14 @@ import numpy as np
 
 from fuzzcli.learn.anfis.fitting import Trained, Trainer
 from fuzzcli.learn.anfis.hybrid import inner_splits
-from fuzzcli.learn.anfis.network import Network, Problem
+from fuzzcli.learn.anfis.network import Problem
 from fuzzcli.learn.anfis.options import AnfisOptions
 from fuzzcli.learn.anfis.targets import Targets, outputs_of, targets_of
 from fuzzcli.learn.anfis.writing import assemble
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.least_squares import penalties_for
 from fuzzcli.learn.method import Fitted, Method, Progress, option, stage
 from fuzzcli.learn.scaling import Feature, Scale, Scaled, scale_inputs
-from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Input, Rule, Term
@@ -33,7 +33,9 @@ class StackOptions(AnfisOptions):
 def fit(data: Dataset, options: StackOptions, progress: Progress) -> Fitted:
     evidence, scaled = targets_of(data, EVIDENCE), scale_inputs(data)
     count = len(evidence.outputs) + 1
-    each = replace(options, max_rules=_rules_per_network(options, count))
+    # One penalty for all the networks, or a hard class's evidence would be shrunk more than its rivals'.
+    ridge = Trainer(data, scaled, evidence).problem(options).ridge.penalty / len(data)
+    each = replace(options, max_rules=_rules_per_network(options, count), ridge=ridge)
     trainers = (Trainer(data, scaled, evidence.only(at)) for at in range(count - 1))
     experts = [
         trainer.train(trainer.problem(each), each, stage(progress, at / count, (at + 1) / count))
@@ -59,29 +61,24 @@ def _rules_per_network(options: StackOptions, networks: int) -> int | None:
     return options.max_rules // networks
 
 
-def _held_out_evidence(data: Dataset, expert: Trained, options: AnfisOptions) -> Floats:
-    """Each row's output from equations that were solved without it, which is how new rows will look."""
-    network, targets = expert.writer.network, expert.writer.targets.values
-    values, evidence = network.problem.values, np.empty(len(data))
-    for train, test in inner_splits(data, options.seed):
-        problem = Problem.of(
-            values[:, train], network.problem.used, targets[:, train], data.weights[train], options.ridge
-        )
-        evidence[test] = Network.solve(network.premises, problem, options.ridge).predict(values[:, test])[0]
-    return evidence
-
-
 def _train_combiner(
     data: Dataset, evidence: Targets, experts: list[Trained], options: AnfisOptions, progress: Progress
 ) -> Trained:
-    held_out = np.array([_held_out_evidence(data, expert, options) for expert in experts])
+    # The combiner learns from evidence as it will look on new rows.
+    held_out = np.empty_like(evidence.values)
+    for split in inner_splits(data, options.seed):
+        held_out[:, split.test] = np.vstack([each.writer.network.predict_unseen(split) for each in experts])
     combined = replace(data, inputs=tuple(Input(each.name) for each in evidence.outputs), values=held_out.T)
     # One scale for all: the evidence for a rare class hardly varies, and must not be blown up.
     features = tuple(Feature(at, None, EVIDENCE_SCALE) for at in range(len(experts)))
     scaled, targets = Scaled(features, EVIDENCE_SCALE.apply(held_out)), targets_of(data)
     # The ridge pulls towards passing each class's evidence on unchanged.
     corrections = Problem.of(
-        scaled.values, np.arange(len(experts)), targets.values - held_out, data.weights, options.ridge
+        scaled.values,
+        np.arange(len(experts)),
+        targets.values - held_out,
+        data.weights,
+        penalties_for(data, options.ridge),
     )
     unchanged = np.vstack(
         [np.full(len(experts), EVIDENCE_SCALE.centre), EVIDENCE_SCALE.spread * np.eye(len(experts))]

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzcli.learn.dataset import Dataset
 from fuzzcli.model.arrays import Floats
 
-_PENALTIES = np.logspace(-11, 1, 37)
+_PENALTIES = np.logspace(1, -11, 37)
 """Per row, for columns of about unit size."""
+_LEAST_FOR_CLASSES = 0.3
+"""Below this, steep equations chase the exact 0s and 1s, which lowers their error but not the mistakes."""
 _CAUTION = 1.4
-"""Plain generalised cross-validation overfits small tables; counting each parameter 1.4 times is the usual cure."""
+"""Generalised cross-validation overfits small tables; the usual cure counts each parameter 1.4 times."""
 
 
 class Ridge(NamedTuple):
@@ -62,9 +65,8 @@ class Moments:
         explained = np.vdot(coefficients, 2 * self.cross - self.gram @ coefficients)
         return max(self.squares - float(explained), 0.0)
 
-    def best_ridge(self, spent: float = 0.0, penalty: float | None = None) -> Ridge:
-        """The penalty, unless given, that generalised cross-validation prefers after `spent` other parameters."""
-        penalties = self.rows * (_PENALTIES if penalty is None else np.array([max(penalty, _PENALTIES[0])]))
+    def best_ridge(self, penalties: Floats, spent: float = 0.0) -> Ridge:
+        """The penalty that generalised cross-validation prefers, after `spent` other parameters."""
         sizes, directions = np.linalg.eigh(self.gram)
         sizes = sizes.clip(0)
         along = ((directions.T @ self.cross) ** 2).sum(axis=1)
@@ -73,23 +75,30 @@ class Moments:
         freedom = (sizes / damped).sum(axis=1)
         spare = (1 - _CAUTION * (freedom + spent) / self.rows).clip(0)
         errors = np.divide(left / self.rows, spare**2, out=np.full(len(left), np.inf), where=spare > 0)
-        best = len(errors) - 1 - int(errors[::-1].argmin())  # On a tie, the strongest penalty.
+        best = errors.argmin()
         return Ridge(float(penalties[best]), float(errors[best]), float(freedom[best]))
 
-    def left_out_penalty(self, columns: Floats, targets: Floats, weights: Floats) -> float:
+    def left_out_penalty(self, penalties: Floats, columns: Floats, targets: Floats, weights: Floats) -> float:
         """The penalty with the least leave-one-out error on these rows, which are among those summed.
 
         It costs more than `best_ridge`, but sees the lone row that decides a coefficient by itself.
         """
-        penalties = self.rows * _PENALTIES[::-1]
         sizes, directions = np.linalg.eigh(self.gram)
         turned, along = directions.T @ columns, directions.T @ self.cross
         inverses = 1 / (sizes.clip(0) + penalties[:, None])
         spare = (1 - inverses @ turned**2 * weights).clip(1e-9)
         misses = sum(
-            (target - (inverses * each) @ turned) ** 2 for target, each in zip(targets, along.T, strict=True)
+            (row - (inverses * own) @ turned) ** 2 for row, own in zip(targets, along.T, strict=True)
         )
         return float(penalties[((misses / spare**2) @ weights).argmin()])
+
+
+def penalties_for(data: Dataset, ridge: float | None) -> Floats:
+    """The penalties to choose from, strongest first, so that it wins a tie. `ridge` fixes the one per row."""
+    if ridge is not None:
+        return len(data) * np.array([max(ridge, _PENALTIES[-1])])
+    penalties = len(data) * _PENALTIES
+    return penalties[penalties >= _LEAST_FOR_CLASSES] if data.task == "classification" else penalties
 
 
 def select_columns(columns: Floats, targets: Floats, most: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from fuzzcli.learn.anfis.fitting import fit
 from fuzzcli.learn.anfis.options import AnfisOptions
+from fuzzcli.learn.anfis.refitting import refit
 from fuzzcli.learn.method import Method
 
-METHOD = Method(("classification", "regression"), AnfisOptions, fit)
+METHOD = Method(("classification", "regression"), AnfisOptions, fit, refit)

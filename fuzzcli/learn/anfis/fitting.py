@@ -15,7 +15,7 @@ from fuzzcli.learn.anfis.targets import Targets, outputs_of, targets_of
 from fuzzcli.learn.anfis.writing import Writer, assemble, written_shapes
 from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.least_squares import select_columns
+from fuzzcli.learn.least_squares import penalties_for, select_columns
 from fuzzcli.learn.method import Epoch, Fitted, Progress
 from fuzzcli.learn.scaling import Scaled, scale_inputs
 from fuzzcli.model.arrays import Ints
@@ -63,7 +63,8 @@ class Trainer:
         """With these features in the equations, or else the most useful ones."""
         if used is None:
             used = self.useful_features(options.max_inputs * options.order, options.seed)
-        return Problem.of(self.scaled.values, used, self.targets.values, self.data.weights, options.ridge)
+        penalties = penalties_for(self.data, options.ridge)
+        return Problem.of(self.scaled.values, used, self.targets.values, self.data.weights, penalties)
 
     def train(self, problem: Problem, options: AnfisOptions, progress: Progress) -> Trained:
         layouts, inputs = Layouts(self.scaled, options), len(self.data.inputs)
@@ -76,7 +77,7 @@ class Trainer:
         """Hybrid learning, then the equations once more: on every row, for the terms as they are written."""
         premises, history = train_terms(first, problem, self.data, options, progress)
         shapes, arguments = written_shapes(premises.terms, self.scaled.features)
-        network = Network.solve(premises.with_arguments(arguments), problem, options.ridge)
+        network = Network.solve(premises.with_arguments(arguments), problem)
         writer = Writer(self.data, self.scaled.features, self.targets, network, shapes)
         return Trained(writer, first, in_units(history, self.targets.scale.spread))
 

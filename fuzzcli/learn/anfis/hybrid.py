@@ -124,7 +124,7 @@ def train_terms(
 ) -> tuple[Premises, tuple[Epoch, ...]]:
     rows, held_rows = split_rows(data, options)
     training, held_out = problem.take(rows), None if held_rows is None else problem.take(held_rows)
-    penalty = Network.solve(premises, training, options.ridge).penalty
+    penalty = Network.solve(premises, training).penalty
     lows, highs = problem.values.min(axis=1) - _MARGIN, problem.values.max(axis=1) + _MARGIN
     arguments, history = descend(
         premises.terms.arguments,

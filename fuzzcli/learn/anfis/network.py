@@ -9,6 +9,7 @@ from fuzzcli.learn.anfis.premises import Premises
 from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.least_squares import Moments, Ridge
 from fuzzcli.model.arrays import Floats, Ints
+from fuzzcli.stats.folds import Split
 
 SEARCH_ROWS = 3000
 """Rules and terms are learned from a sample of this size; the final equations use every row."""
@@ -27,26 +28,31 @@ class Problem:
     """A row of ones, then the used features."""
     common: Floats
     """Regressor by target: the equation for all rows, towards which the ridge pulls each rule's own."""
-    spent: float
-    """The effective number of parameters in `common`."""
+    ridge: Ridge
+    """That of `common`."""
     residuals: Floats
     """Target by row."""
     weights: Floats
+    penalties: Floats
+    """Those that the ridge may take."""
 
     @classmethod
-    def of(
-        cls, values: Floats, used: Ints, targets: Floats, weights: Floats, ridge: float | None
-    ) -> "Problem":
-        regressors = _regressors(values, used)
+    def of(cls, values: Floats, used: Ints, targets: Floats, weights: Floats, penalties: Floats) -> "Problem":
+        regressors = np.vstack([np.ones(len(weights)), values[used]])
         means = np.average(targets, axis=1, weights=weights)
         moments = Moments.of(regressors, targets - means[:, None], weights)
-        best = moments.best_ridge(penalty=ridge)
+        best = moments.best_ridge(penalties)
         common = moments.solve(best.penalty)
         common[0] += means
-        return cls(values, used, regressors, common, best.freedom, targets - common.T @ regressors, weights)
+        residuals = targets - common.T @ regressors
+        return cls(values, used, regressors, common, best, residuals, weights, penalties)
 
     def __len__(self) -> int:
         return len(self.weights)
+
+    @property
+    def targets(self) -> Floats:
+        return self.residuals + self.common.T @ self.regressors
 
     def take(self, rows: Ints) -> "Problem":
         return replace(
@@ -71,8 +77,8 @@ class Problem:
         blocks = np.array_split(np.arange(len(self)), -(-len(self) // _BLOCK))
         return reduce(Moments.__add__, (self.take(rows).moments(premises) for rows in blocks))
 
-    def best_ridge(self, premises: Premises, ridge: float | None) -> Ridge:
-        return self.moments(premises).best_ridge(self.spent, ridge)
+    def best_ridge(self, premises: Premises) -> Ridge:
+        return self.moments(premises).best_ridge(self.penalties, self.ridge.freedom)
 
     def mean_square(self, errors: Floats) -> float:
         """Of target by row."""
@@ -89,13 +95,13 @@ class Network:
     """Column by target: how each rule's equation differs from the common one."""
 
     @classmethod
-    def solve(cls, premises: Premises, problem: Problem, ridge: float | None) -> "Network":
-        moments = problem.moments(premises)
-        penalty = moments.best_ridge(problem.spent, ridge).penalty
-        if ridge is None:
-            sample = problem.sample(0)
-            columns = sample.columns(premises.shares(sample.values))
-            penalty = max(penalty, moments.left_out_penalty(columns, sample.residuals, sample.weights))
+    def solve(cls, premises: Premises, problem: Problem) -> "Network":
+        moments, sample = problem.moments(premises), problem.sample(0)
+        columns = sample.columns(premises.shares(sample.values))
+        penalty = max(
+            moments.best_ridge(problem.penalties, problem.ridge.freedom).penalty,
+            moments.left_out_penalty(problem.penalties, columns, sample.residuals, sample.weights),
+        )
         return cls(premises, problem, moments, penalty, moments.solve(penalty))
 
     @property
@@ -103,12 +109,16 @@ class Network:
         """Rule by regressor by target."""
         return self.departures.reshape(len(self.premises), *self.problem.common.shape) + self.problem.common
 
-    def predict(self, values: Floats) -> Floats:
-        """Target by row, from feature by row."""
-        regressors = _regressors(values, self.problem.used)
-        shares = self.premises.shares(values)
-        return np.array(
-            [((each @ regressors) * shares).sum(axis=0) for each in np.moveaxis(self.equations, 2, 0)]
+    def predict_unseen(self, split: Split) -> Floats:
+        """Target by test row, from equations solved on the training rows with the same terms and penalties."""
+        whole = self.problem
+        train, test = whole.take(split.train), whole.take(split.test)
+        part = Problem.of(
+            train.values, whole.used, train.targets, train.weights, np.array([whole.ridge.penalty])
+        )
+        departures = part.moments(self.premises).solve(self.penalty)
+        return part.common.T @ test.regressors + departures.T @ test.columns(
+            self.premises.shares(test.values)
         )
 
     @property
@@ -116,7 +126,3 @@ class Network:
         """The root mean squared error on the training rows."""
         squares = self.moments.squared_error(self.departures)
         return float(np.sqrt(squares / self.problem.residuals.size))
-
-
-def _regressors(values: Floats, used: Ints) -> Floats:
-    return np.vstack([np.ones(values.shape[1]), values[used]])

@@ -119,7 +119,7 @@ class Chooser:
         )
 
     def _cost(self, premises: Premises) -> float:
-        return self.problem.best_ridge(premises, self.options.ridge).error * (1 + RULE_COST * len(premises))
+        return self.problem.best_ridge(premises).error * (1 + RULE_COST * len(premises))
 
     def _best(self, candidates: Iterable[Premises]) -> Premises:
         """The candidate whose least squares promises most, before any term has moved."""
@@ -161,8 +161,7 @@ class Chooser:
     def _points(self) -> Floats:
         """The clustered features and then the targets, so that a cluster's rows also have like answers."""
         problem = self.problem.take(some_rows(len(self.problem), _CLUSTER_ROWS, self.options.seed))
-        targets = problem.residuals + problem.common.T @ problem.regressors
-        return np.vstack([problem.values[list(self._cluster_terms)], targets / 2]).T
+        return np.vstack([problem.values[list(self._cluster_terms)], problem.targets / 2]).T
 
     def _c_means(self, count: int) -> Premises:
         centres = fuzzy_c_means(self._points, spread_seeds(self._points, count, self.options.seed))

@@ -16,7 +16,7 @@ from fuzzcli.learn.anfis_ga.genome import Design, Genome
 from fuzzcli.learn.anfis_ga.search import generations
 from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.least_squares import Moments
+from fuzzcli.learn.least_squares import Moments, penalties_for
 from fuzzcli.learn.method import Epoch, Fitted, Progress, option, stage
 from fuzzcli.learn.scaling import scale_inputs
 from fuzzcli.model.arrays import Floats, Ints
@@ -41,17 +41,17 @@ class Judge:
     targets: Floats
     weights: Floats
     folds: list[Ints]
-    ridge: float | None
+    penalties: Floats
 
     def cost(self, design: Design) -> float:
         """The root mean squared error on held-out rows, with a small charge for each rule."""
-        problem = Problem.of(self.values, design.used, self.targets, self.weights, self.ridge)
+        problem = Problem.of(self.values, design.used, self.targets, self.weights, self.penalties)
         parts = [problem.take(rows).moments(design.premises) for rows in self.folds]
         whole = reduce(Moments.__add__, parts)
-        penalty = whole.best_ridge(problem.spent, self.ridge).penalty
+        penalty = whole.best_ridge(self.penalties, problem.ridge.freedom).penalty
         squares = sum(part.squared_error((whole - part).solve(penalty)) for part in parts)
         # The common equation has seen every row, so its own optimism is charged by its parameters.
-        optimism = 1 + 2 * problem.spent / len(problem)
+        optimism = 1 + 2 * problem.ridge.freedom / len(problem)
         return float(np.sqrt(squares / self.targets.size * optimism * (1 + RULE_COST * len(design.premises))))
 
 
@@ -59,7 +59,13 @@ def fit(data: Dataset, options: GeneticOptions, progress: Progress) -> Fitted:
     scaled, targets = scale_inputs(data), targets_of(data)
     rows = some_rows(len(data), SEARCH_ROWS, options.seed)
     folds = [split.test for split in inner_splits(data.take(rows), options.seed)]
-    judge = Judge(scaled.values[:, rows], targets.values[:, rows], data.weights[rows], folds, options.ridge)
+    judge = Judge(
+        scaled.values[:, rows],
+        targets.values[:, rows],
+        data.weights[rows],
+        folds,
+        penalties_for(data, options.ridge),
+    )
     trainer = Trainer(data, scaled, targets)
     candidates = trainer.useful_features(2 * options.max_inputs, options.seed)
     regressors = 1 + options.order * min(options.max_inputs, len(candidates))

@@ -8,15 +8,13 @@ from fuzzcli.learn.scaling import Feature, Scale, class_indicators, scale_inputs
 from fuzzcli.model.arrays import Floats, Ints
 
 CUTS = (-1 / 3, 1 / 3)
-SHARE_OF_BEST = 0.45
-"""The paper keeps a correlation of 0.36 and drops one of 0.33, beside a best of 0.78."""
 _MOST_SEEDS = 200
 _MOST_ROWS = 1000
 _OUTLYING = 0.01
 _FUZZINESS = 1.2
 
 
-def correlated_axes(data: Dataset, least: float | None, most: int) -> tuple[list[Feature], Floats]:
+def correlated_axes(data: Dataset, least: float, most: int) -> tuple[list[Feature], Floats]:
     """The axes that correlate with some class, and axis by row. The best for each class is always kept.
 
     An axis is an input on the scale from −1 to 1, or a category, which is 1 where it holds and −1 elsewhere.
@@ -24,7 +22,7 @@ def correlated_axes(data: Dataset, least: float | None, most: int) -> tuple[list
     scaled, indicators = scale_inputs(data), class_indicators(data)
     correlations = np.abs(_unit_rows(indicators) @ _unit_rows(scaled.values).T)
     best = correlations.max(axis=1, keepdims=True, initial=1e-300)
-    enough = correlations >= (SHARE_OF_BEST * best if least is None else np.minimum(least, best))
+    enough = correlations >= np.minimum(least, best)
     ranked = np.argsort(-(correlations / best).max(axis=0), kind="stable")
     axes, rows = [], []
     for at in sorted(ranked[enough.any(axis=0)[ranked]][:most]):

@@ -26,8 +26,8 @@ _PATIENCE = 3
 class MfrbfOptions(MethodOptions):
     max_rules: int | None = option(None, "The most rules in the file.", least=1, most=1000)
     max_inputs: int = option(40, "The most inputs or categories that pass the correlation filter.", least=1)
-    min_correlation: float | None = option(
-        None, "Drop inputs less correlated with every class; 45% of the best unless given.", least=0, most=1
+    min_correlation: float = option(
+        0.05, "Drop the inputs that correlate less than this with every class.", least=0, most=1
     )
     max_conditions: int = option(5, "The most conditions in a rule.", least=1)
     full_rules: bool = option(False, "Keep a condition on every input in every rule, as the paper does.")

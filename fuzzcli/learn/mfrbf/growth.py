@@ -101,8 +101,15 @@ class Layer:
         size = factors**2 @ (weighted * strength) * (1 - 1 / len(self.indicators))
         novel = size - np.einsum("fb,fb->f", overlap @ self._inverse, overlap)
         # A rule that hardly fires anywhere would need a huge weight to matter.
-        gains: Floats = pull.clip(0) ** 2 / (novel.clip(0) + 0.01 * size + 0.1)
-        return gains
+        gains = pull.clip(0) ** 2 / (novel.clip(0) + 0.01 * size + 0.1)
+        # A rule has to be true when read alone, and not only as a correction to the others.
+        return np.where(factors @ (weighted * self._own_less_others[label]) > 0, gains, 0.0)
+
+    @cached_property
+    def _own_less_others(self) -> Floats:
+        """Class by row: sums to nothing over rows in which the class is as common as it is overall."""
+        excess: Floats = self.indicators - np.average(self.indicators, axis=1, weights=self.weights)[:, None]
+        return excess
 
     def without_contrary(self) -> "Layer":
         """The layer without the rules that later ones turned against their own class."""
