@@ -8,15 +8,16 @@ import numpy as np
 
 from fuzzcli.learn.compact.pool import Pool, Premise
 from fuzzcli.learn.compact.problem import Problem
+from fuzzcli.learn.compact.ramps import tune_ramps
 from fuzzcli.learn.compact.search import Move, Search
 from fuzzcli.learn.compact.weighing import Fit
 
 TRIALS = 4
-ADAPT = 0
+TUNE = 2
 _WORTHWHILE = 0.05
 # A move that the quadratic model puts this far below even is still tried, since that model is rough.
 SLACK = 1.0
-CONVINCING = 3.0
+CONVINCING = 2.0
 _MOST_OPENINGS = 32
 STRICT_STEPS = 20.0
 
@@ -28,21 +29,18 @@ def find_rules(problem: Problem, luck: float, stepped: Callable[[], None]) -> Fi
     """
     empty, strict = problem.empty(), replace(problem, prices=problem.prices + luck)
     fit, evidence, openings = empty, 0.0, _openings(problem.pool)
-    most = 0
     while evidence < STRICT_STEPS and (better := _step(strict, fit) or _step(strict, fit, openings)):
-        fit, evidence = better, empty.value - strict.cost(better)
+        fit = better
+        evidence = empty.value - strict.cost(fit)
         stepped()
-    problem = replace(problem, prices=problem.prices + luck * exp(-evidence / CONVINCING))
-    while better := _step(problem, fit):
+    doubt, size = luck * exp(-evidence / CONVINCING), 0
+    while True:
+        size = max(size, sum(map(len, fit.premises)))
+        priced = replace(problem, prices=doubt + problem.prices * (1 + (size / problem.roomy) ** 2))
+        if (better := _step(priced, fit)) is None:
+            return prune(priced, fit)
         fit = better
         stepped()
-        if ADAPT:
-            w, pen = fit.weights[fit.first :], fit.penalty[fit.first :, fit.first :]
-            det = len(w) - (pen * fit.covariance[fit.first :, fit.first :]).sum()
-            if len(fit.votes) > most:
-                most = len(fit.votes)
-                fit = problem.weigh(fit.votes, fit.weights, ADAPT * (det + 1) / (w @ pen @ w / fit.ridge + 1))
-    return fit
 
 
 def _openings(pool: Pool) -> list[Premise]:
@@ -60,7 +58,8 @@ def _step(problem: Problem, fit: Fit, openings: Sequence[Premise] = ()) -> Fit |
             break
         trial = prune(problem, _apply(problem, fit, move))
         if len(trial.premises) <= problem.max_rules and problem.cost(trial) < cost - _WORTHWHILE:
-            return trial
+            fresh = sorted({literal >> 1 for literal in move.vote.premise} & set(trial.questions))
+            return tune_ramps(problem, trial, fresh, TUNE)
     return None
 
 

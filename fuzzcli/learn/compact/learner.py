@@ -30,7 +30,8 @@ def fit(dataset: Dataset, options: CompactOptions, progress: Progress) -> Fitted
     if len(dataset) > SEARCH_ROWS:
         problem = on_more_rows(problem, found.questions, dataset, target, options.seed)
         found = _carried_over(problem, found)
-    found = round_ramps(problem, tune_ramps(problem, _with_own_ridge(problem, found)))
+    found = _with_own_ridge(problem, found)
+    found = round_ramps(problem, tune_ramps(problem, found, found.questions, 4))
     progress(1.0)
     return heeding_rare_class(
         write(dataset, target, problem.pool, found), dataset, target, found, problem.loss.weights

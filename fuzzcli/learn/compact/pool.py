@@ -17,6 +17,7 @@ Premise: TypeAlias = tuple[int, ...]
 """The literals that a rule multiplies, in rising order."""
 
 MOST_RAMPS = 4
+DRIFT = 0.4
 # Two ramps on one input are distinct where their degrees differ by this much somewhere.
 DISTINCT = 0.4
 
@@ -31,11 +32,22 @@ class Pool:
         self.ends = np.array(
             [each[1:] if isinstance(each, Ramp) else (0.0, 1.0) for each in questions]
         ).reshape(-1, 2)
+        self.anchors = self.ends.copy()
         # Single precision halves the time of the search; weights are fitted in double.
         self.degrees: Singles = np.empty((len(questions), filled.shape[1]), dtype=np.float32)
         for row, question in zip(self.degrees, questions, strict=True):
             row[:] = degree(question, filled, empty)
         self.squares = self.degrees**2
+
+    @property
+    def reach(self) -> Floats:
+        """For each question, the standard deviation of the prior that holds its ends near their anchors."""
+        return DRIFT * np.diff(self.anchors)
+
+    @property
+    def drift(self) -> Floats:
+        """How far each end has moved, in units of `reach`."""
+        return (self.ends - self.anchors) / self.reach
 
     def move(self, index: int, low: float, high: float) -> None:
         """Give a ramp new ends, in every rule that asks it."""

@@ -18,10 +18,15 @@ from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.stats.intervals import design_effect
 
 PRICE = 0.1
-SHARE = 0.005
-NUMERIC_SHARE = 0.004
+ROOMY = 16
+LUCK = 1
+PER = 3
+NPRICE = 1.0
+NROOMY = 40
+SHARE = 0.002
+NUMERIC_SHARE = 0.001
 MOST_RULES = 100
-SEARCH_ROWS = 6000
+SEARCH_ROWS = 5000
 FINAL_ROWS = 100_000
 MOST_INPUTS = 100
 
@@ -43,7 +48,7 @@ class Sample:
 def pose(dataset: Dataset, target: Target, options: CompactOptions) -> Problem:
     wanted = directions(dataset, options.monotone)
     # A rare class that is sampled more densely shifts only the baselines, and those are fitted again.
-    rows, _ = _draw(dataset, SEARCH_ROWS, options.seed)
+    rows, _ = _draw(dataset, min(max(SEARCH_ROWS, len(dataset) // 20), 4 * SEARCH_ROWS), options.seed)
     sample = _sample(dataset, target, rows, dataset.weights[rows])
     asked = [_questions(dataset, sample, index, index in wanted) for index in range(len(dataset.inputs))]
     if len(asked) > MOST_INPUTS:
@@ -51,14 +56,16 @@ def pose(dataset: Dataset, target: Target, options: CompactOptions) -> Problem:
         asked = [asked[index] for index in sorted(best)]
     pool = Pool([question for each in asked for question in each], sample.filled, sample.empty)
     # A channel's curvature is the variance of its class, so a rare class's rules need to earn less.
-    prices = PRICE + (SHARE if target.classes else NUMERIC_SHARE) * sample.null.curvature.sum(axis=1)
+    size = sample.null.curvature.sum(axis=1)
+    prices = PRICE + SHARE * size if target.classes else NPRICE + NUMERIC_SHARE * size
+    roomy = max(ROOMY, PER * len(target.classes)) if target.classes else NROOMY
     forbidden, most = _forbidden(pool, target, wanted), options.max_rules or MOST_RULES
-    return Problem(pool, sample.loss, target.sides, prices, forbidden, most, options.max_conditions)
+    return Problem(pool, sample.loss, target.sides, prices, roomy, forbidden, most, options.max_conditions)
 
 
 def luck(dataset: Dataset, target: Target) -> float:
     """About the most nats that one condition gains by chance: the log of the number of separate tries."""
-    return log(2 * max(1, len(dataset.inputs)) * len(target.sides))
+    return log(LUCK * max(1, len(dataset.inputs)) * len(target.sides))
 
 
 def on_more_rows(
@@ -78,7 +85,8 @@ def _draw(dataset: Dataset, size: int, seed: int) -> tuple[Ints, Floats]:
     strata = dataset.class_indices if dataset.output.classes else np.zeros(len(dataset), dtype=np.intp)
     counts = np.bincount(strata)
     rates = np.clip(size / (4 * len(counts)) / np.maximum(counts, 1), size / len(dataset), 1)[strata]
-    rows = np.flatnonzero(np.random.default_rng(seed).random(len(dataset)) < rates)
+    # A stream of its own: a synthetic table made with the same seed would otherwise be sampled by its values.
+    rows = np.flatnonzero(np.random.default_rng([seed, size]).random(len(dataset)) < rates)
     return rows, 1 / rates[rows]
 
 

@@ -14,7 +14,6 @@ from fuzzcli.model.arrays import Bools, Floats
 
 RIDGE = 1.5
 VOTE_PRICE = 0.5
-QUESTION_PRICE = 0.0
 JOIN_PRICE = 1.0
 
 
@@ -26,6 +25,8 @@ class Problem:
     """The (channel, sign) pairs that a rule can conclude."""
     prices: Floats
     """For each channel, the nats that a condition must earn."""
+    roomy: float
+    """The number of conditions at which further ones cost double."""
     forbidden: Bools
     """Side by literal: where using the literal for that side would break a monotone constraint."""
     max_rules: int
@@ -61,7 +62,7 @@ class Problem:
         return VOTE_PRICE * float(self.prices[vote.channel])
 
     def question_prices(self) -> Floats:
-        return QUESTION_PRICE + self.pool.surcharges
+        return self.pool.surcharges + (self.pool.drift**2).sum(axis=1) / 2
 
     def savings(self, fit: Fit) -> Floats:
         """What leaving out each vote would take off the bill."""

@@ -1,6 +1,6 @@
 """Moving the ends of the ramps in use: first to fit the rows, then to round numbers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -11,43 +11,37 @@ from fuzzcli.learn.rounding import round_within
 from fuzzcli.model.arrays import Floats
 
 ROUNDING = 2.0
-DRIFT = 0.4
-STEPS = 4
 NARROWEST = 0.3
+_WORTHWHILE = 0.1
 
 
-def tune_ramps(problem: Problem, fit: Fit) -> Fit:
-    """Gauss–Newton on ends and weights together, with each end pulled back toward where it started."""
+def tune_ramps(problem: Problem, fit: Fit, questions: Iterable[int], steps: int) -> Fit:
+    """Gauss–Newton on ends and weights together, with each end pulled back toward its anchor."""
     pool = problem.pool
-    movable = [index for index in fit.questions if pool.is_ramp[index] and _is_graded(pool, index)]
-    if not movable:
-        return fit
-    start = pool.ends[movable]
-    reach = DRIFT * np.diff(start)
-
-    def drift() -> Floats:
-        return (pool.ends[movable] - start) / reach
-
-    for _ in range(STEPS):
-        before, value = pool.ends[movable], fit.value + (drift() ** 2).sum() / 2
-        step, weights_step = _newton_step(pool, fit, movable, reach, drift())
-        for share in (1.0, 0.4):
-            _shift(
-                pool,
-                fit,
-                dict(zip(movable, before + share * step * reach, strict=True)),
-                NARROWEST * np.diff(start)[:, 0],
-            )
-            trial = problem.weigh(fit.votes, fit.weights + share * weights_step, fit.ridge)
-            gain = value - trial.value - (drift() ** 2).sum() / 2
-            if gain > 0 and trial.votes == fit.votes:
-                fit = trial
-                break
-            for index, ends in zip(movable, before.tolist(), strict=True):
-                pool.move(index, *ends)
-        if gain < 0.1:
+    movable = [index for index in questions if pool.is_ramp[index] and _is_graded(pool, index)]
+    for _ in range(steps if movable else 0):
+        if (better := _tuned(problem, fit, movable)) is None:
             break
+        fit = better
     return fit
+
+
+def _tuned(problem: Problem, fit: Fit, movable: list[int]) -> Fit | None:
+    """One step, or None with the ramps as they were."""
+    pool, cost = problem.pool, problem.cost(fit)
+    before, reach = pool.ends[movable], pool.reach[movable]
+    step, weights_step, promise = _newton_step(pool, fit, movable)
+    if promise < _WORTHWHILE:
+        return None
+    for share in (1.0, 0.4):
+        for index, ends in zip(movable, before + share * step * reach, strict=True):
+            _shift(pool, index, ends, fit.questions)
+        trial = problem.weigh(fit.votes, fit.weights + share * weights_step, fit.ridge)
+        if trial.votes == fit.votes and problem.cost(trial) < cost:
+            return trial
+        for index, (low, high) in zip(movable, before.tolist(), strict=True):
+            pool.move(index, low, high)
+    return None
 
 
 def _is_graded(pool: Pool, index: int) -> bool:
@@ -55,10 +49,9 @@ def _is_graded(pool: Pool, index: int) -> bool:
     return bool((pool.squares[index] < pool.degrees[index]).any())
 
 
-def _newton_step(
-    pool: Pool, fit: Fit, movable: list[int], reach: Floats, drift: Floats
-) -> tuple[Floats, Floats]:
-    """The step for the ends, in units of `reach`, and for the weights."""
+def _newton_step(pool: Pool, fit: Fit, movable: list[int]) -> tuple[Floats, Floats, float]:
+    """The step for the ends, in units of their reach; that for the weights; and the gain that they promise."""
+    reach, drift = pool.reach[movable], pool.drift[movable]
     uses = [
         (at, literal)
         for at, vote in enumerate(fit.votes)
@@ -83,16 +76,15 @@ def _newton_step(
     hessian = gather @ fit.local.cross(slopes, channels, slopes, channels) @ gather.T + np.eye(drift.size)
     absorbed = cross @ fit.covariance
     step = np.linalg.solve(hessian - absorbed @ cross.T, descent)
-    return step.reshape(-1, 2), -step @ absorbed
+    return step.reshape(-1, 2), -step @ absorbed, float(descent @ step / 2)
 
 
-def _shift(pool: Pool, fit: Fit, wanted: Mapping[int, Floats], narrowest: Floats) -> None:
-    """Move each ramp that stays a ramp, within the data and distinct from the others on its input."""
-    for (index, ends), width in zip(wanted.items(), narrowest, strict=True):
-        values = pool.filled[pool.inputs[index]]
-        low, high = np.clip(ends, values.min(), values.max()).tolist()
-        if high - low >= width and pool.can_move(index, low, high, fit.questions):
-            pool.move(index, low, high)
+def _shift(pool: Pool, index: int, ends: Floats, used: list[int]) -> None:
+    """Move a ramp if it stays gradual, within the data and distinct from the others on its input."""
+    values, (start, end) = pool.filled[pool.inputs[index]], pool.anchors[index]
+    low, high = np.clip(ends, values.min(), values.max()).tolist()
+    if high - low >= NARROWEST * (end - start) and pool.can_move(index, low, high, used):
+        pool.move(index, low, high)
 
 
 def round_ramps(problem: Problem, fit: Fit) -> Fit:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzcli.learn.compact.pool import Premise, Singles
 from fuzzcli.learn.compact.problem import Problem
-from fuzzcli.learn.compact.screening import extensions, second_uses
+from fuzzcli.learn.compact.screening import Parent, extensions, second_uses
 from fuzzcli.learn.compact.votes import Vote, kinship
 from fuzzcli.learn.compact.weighing import Fit
 from fuzzcli.model.arrays import Bools, Floats, Ints
@@ -42,16 +42,18 @@ class Search:
     def moves(self, openings: Sequence[Premise] = ()) -> list[Move]:
         """The moves that were appraised, best first. `openings` are extended however poor they look."""
         simpler = list(self._simplifications())
-        known = [*self.fit.premises, *(vote.premise for vote in simpler), *openings]
+        roots: list[Parent] = [((), channel) for channel in range(self.fit.first)]
+        known = [vote[:2] for vote in (*self.fit.votes, *simpler)]
+        known += [(premise, channel) for premise in openings for _, channel in roots]
         moves = self._appraise(
             [*simpler, *(second_uses(self.problem, self.fit) if self.fit.first > 1 else ())]
         )
-        parents: list[Premise] = [()]
+        parents = roots
         for size in range(1, self.problem.max_conditions + 1):
             found = self._appraise(extensions(self.problem, self.fit, parents, self.tolls)) if parents else []
             moves += found
             parents = list(
-                dict.fromkeys([*self._beam(found), *(each for each in known if len(each) == size)])
+                dict.fromkeys([*self._beam(found), *(each for each in known if len(each[0]) == size)])
             )
         return sorted(moves, key=lambda move: -move.gain)
 
@@ -64,13 +66,12 @@ class Search:
                 if Vote(rest, channel, -sign) in self.fit.votes:
                     yield Vote(tuple(sorted((*rest, literal ^ 1))), channel, -sign)
 
-    def _beam(self, moves: list[Move]) -> list[Premise]:
+    def _beam(self, moves: list[Move]) -> list[Parent]:
         """The best premises, no two of which read the same inputs in the same directions."""
-        chosen: dict[tuple[tuple[int, int], ...], Premise] = {}
-        for _, (premise, _, _), _ in sorted(moves, key=lambda move: -move.gain):
-            chosen.setdefault(
-                tuple((self.pool.inputs.item(each >> 1), each & 1) for each in premise), premise
-            )
+        chosen: dict[tuple[tuple[int, int], ...], Parent] = {}
+        for _, vote, _ in sorted(moves, key=lambda move: -move.gain):
+            reading = tuple((self.pool.inputs.item(each >> 1), each & 1) for each in vote.premise)
+            chosen.setdefault(reading, vote[:2])
         return list(chosen.values())[:BEAM]
 
     def _appraise(self, candidates: Iterable[Vote]) -> list[Move]:
