@@ -1,7 +1,7 @@
 """Which rows two models answer differently, and what that does to the figures."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Output
 from fuzzcli.stats.significance import mcnemar
 from fuzzcli.tables.table import Column, Table
 
@@ -67,7 +66,7 @@ def diff_answers(old: Model, new: Model, table: Table, target: str | None = None
 def _compared(
     models: tuple[Model, Model], answers: tuple[Answer, Answer], table: Table, target: str | None
 ) -> AnswerChanges:
-    before, after = answers
+    before, after = answers = _in_same_classes(*answers)
     header = target or after.output.header
     labelled = target is not None or (table.find(header) and not table.column(header).empty.all())
     figures = _figures(models, answers, table, header) if labelled else None
@@ -76,7 +75,7 @@ def _compared(
 
 def _changed_rows(before: Answer, after: Answer) -> Ints:
     if after.output.classes:
-        return np.flatnonzero(_in_classes_of(after.output, before) != after.class_indices)
+        return np.flatnonzero(before.class_indices != after.class_indices)
     sizes = np.where(
         before.decided != after.decided, np.inf, np.nan_to_num(abs(after.values - before.values))
     )
@@ -84,12 +83,23 @@ def _changed_rows(before: Answer, after: Answer) -> Ints:
     return rows[np.argsort(-sizes[rows], kind="stable")]
 
 
-def _in_classes_of(output: Output, answer: Answer) -> Ints:
-    """An answer's classes by their place in another output, which may lack some or order them otherwise."""
-    places = {label_key(label): place for place, label in enumerate(output.classes)}
-    moved = [places.get(label_key(label), len(places)) for label in answer.output.classes]
-    indices: Ints = np.array([*moved, -1])[answer.class_indices]
-    return indices
+def _in_same_classes(before: Answer, after: Answer) -> tuple[Answer, Answer]:
+    """Both answers over one list of classes, since a model may lack some or order them otherwise."""
+    labels: dict[str, str] = {}
+    for label in (*after.output.classes, *before.output.classes):
+        labels.setdefault(label_key(label), label)
+
+    def widened(answer: Answer) -> Answer:
+        if answer.scores is None:
+            return answer
+        places = np.array([list(labels).index(label_key(label)) for label in answer.output.classes])
+        scores = np.zeros((len(answer.values), len(labels)))
+        scores[:, places] = answer.scores
+        values = np.where(answer.decided, places[answer.class_indices], np.nan)
+        output = replace(answer.output, classes=tuple(labels.values()))
+        return replace(answer, output=output, values=values, scores=scores)
+
+    return widened(before), widened(after)
 
 
 def _figures(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fuzzcli.analysis.compare.contrasts import p_text
 from fuzzcli.analysis.diff_answers import AnswerChanges, Figures
 from fuzzcli.analysis.evaluation_json import evaluation_json
 from fuzzcli.analysis.metric_names import METRICS, figure_text, value_text
@@ -82,5 +83,5 @@ def _show_figures(figures: Figures, classes: bool) -> None:
     out.print(table)
     if figures.better or figures.worse:
         good, bad = ("Now right", "now wrong") if classes else ("Closer to the truth", "further from it")
-        test = "" if figures.p_value is None else f" (McNemar's p = {figures.p_value:.2g})"
+        test = "" if figures.p_value is None else f" (McNemar's p: {p_text(figures.p_value)})"
         out.print(f"{good}: {counted(figures.better, 'row')}; {bad}: {figures.worse:,}{test}.")

@@ -88,6 +88,15 @@ def test_with_data_the_rows_that_change_and_the_figures(fuzz):
     assert "no → yes: 3" in diff(fuzz, new, "d.csv").out
 
 
+def test_a_class_that_only_the_new_file_has(fuzz):
+    old = "INPUT x OUTPUT y CLASSES a, b IF x < 1 THEN y IS a IF x >= 1 THEN y IS b"
+    new = old.replace("a, b", "c, b, a").replace(">= 1", "= 1") + " IF x > 1 THEN y IS c"
+    Path("d.csv").write_text("x,y\n0,a\n1,b\n2,c\n3,c\n")
+    (output,) = diff(fuzz, new, "d.csv", "--json", old=old).json["outputs"]
+    assert [output[side]["metrics"]["accuracy"]["value"] for side in ("before", "after")] == [0.5, 1.0]
+    assert [row["row"] for row in output["changed_rows"]] == [3, 4]
+
+
 def test_numbers_without_labels_are_listed_by_the_size_of_the_change(fuzz):
     old = "INPUT x OUTPUT y IF x < 5 THEN y = x IF x > 6 THEN y = 0"
     Path("d.csv").write_text("x\n1\n4\n5.5\n7\n0\n")
