@@ -76,9 +76,10 @@ def by_size(validation: Validation, recipe: Recipe, progress: Progress) -> list[
             if sizes or limit == most:
                 raise
             continue
-        if sizes and limit > 4 * size.rules > 0 and size[1:3] == sizes[-1][1:3]:
+        if not sizes or size[1:3] != sizes[-1][1:3]:
+            sizes.append(size)
+        elif limit > 2 * size.rules > 0:
             break
-        sizes.append(size)
     return sizes
 
 
@@ -116,7 +117,7 @@ def doubts(evaluation: Evaluation) -> list[Diagnostic]:
         names = evaluation.target.classes
         listed = ", ".join(f"{names[at]} ({found[at]:,} of {counts[at]:,} found)" for at in missed[:6])
         advice = "try --class-weights balanced, or --positive CLASS --min-sensitivity 0.9"
-        message = f"accuracy hides that most rows of a rare class are missed: {listed}"
+        message = f"accuracy hides that most rows of a smaller class are missed: {listed}"
         warnings.append(Diagnostic("rare-class", message, help=advice, severity="warning"))
     return warnings
 

@@ -1,7 +1,8 @@
 """A learned model on one screen: its rules with their record, and the terms that they use."""
 
+import re
 from collections.abc import Sequence
-from textwrap import wrap
+from itertools import chain
 
 from rich.text import Text
 
@@ -73,11 +74,8 @@ def _rule_lines(rule: Rule, width: int) -> list[str]:
 
 
 def _wrapped(pieces: Sequence[str], indent: str, width: int) -> list[str]:
-    first, *rest = (
-        part
-        for piece in pieces
-        for part in wrap(piece, max(width - 5, 20), break_long_words=False, break_on_hyphens=False)
-    )
+    parts = ([piece] if len(piece) < width - 4 else re.split(" (?=OR |AND )", piece) for piece in pieces)
+    first, *rest = chain.from_iterable(parts)
     lines = [indent + first]
     for part in rest:
         if len(lines[-1]) + len(part) + 2 * (len(lines) == SIDE_LINES) < width:

@@ -164,7 +164,7 @@ def test_a_neglected_rare_class_is_called_out(fuzz):
     random = np.random.default_rng(0)
     x = random.normal(size=300)
     save("t.csv", x=x, y=np.where(random.random(300) < 0.05, "rare", np.where(x > 0, "a", "b")))
-    assert "rare class are missed: rare (0 of" in fuzz("train", "t.csv", "--cv", 2).err
+    assert "smaller class are missed: rare (0 of" in fuzz("train", "t.csv", "--cv", 2).err
 
 
 def test_sizes_show_what_more_rules_buy(fuzz):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate
 
 import numpy as np
@@ -63,6 +63,8 @@ class _Pruner:
         self._baselines = np.zeros((len(output.classes), 1))
         for baseline in model.baselines_of(output):
             self._baselines[output.classes.index(str(baseline.value))] += baseline.weight
+        # A step changes one class, so the others' scores are asked for again and again.
+        self._class_score = lru_cache(2 * len(output.classes) + 2)(self._join_all)
         places = {test: at for at, test in enumerate(self._tests)}
         self.drafts: list[_Draft] = []
         for position, rule, conclusion in links:
@@ -95,10 +97,13 @@ class _Pruner:
 
     def _scores(self, drafts: Iterable[_Draft]) -> Floats:
         """Class by row, before the baselines."""
-        scores = np.zeros((len(self._baselines), len(self._data)))
+        by_class: list[list[_Draft]] = [[] for _ in self._baselines]
         for draft in drafts:
-            scores[draft.label] = self._join(scores[draft.label], draft.strength)
-        return scores
+            by_class[draft.label].append(draft)
+        return np.array([self._class_score(tuple(own)) for own in by_class])
+
+    def _join_all(self, drafts: tuple[_Draft, ...]) -> Floats:
+        return reduce(self._join, (draft.strength for draft in drafts), np.zeros(len(self._data)))
 
     def _cost(self, drafts: list[_Draft]) -> float:
         error = error_of(
@@ -122,14 +127,14 @@ class _Pruner:
 
     def _drop_inputs_and_terms(self) -> bool:
         """Take all tests of one input, or one term, out of every rule at once."""
+        # Long rules shed their conditions one by one first, or the price alone would strip them.
+        if np.mean([len(draft.tests) for draft in self.drafts]) > 3:
+            return False
         used = sorted({at for draft in self.drafts for at in draft.tests})
         by_input: dict[frozenset[str], set[int]] = {}
         for at in used:
             by_input.setdefault(frozenset(atom.variable for atom in atoms(self._tests[at])), set()).add(at)
         before, cost = self.drafts, self._cost(self.drafts)
-        # Long rules shed their conditions one by one first, or the price alone would strip them.
-        if np.mean([len(draft.tests) for draft in before]) > 3:
-            return False
         for tests in (*by_input.values(), *({at} for at in used)):
             trial = self._without(tests)
             if trial != self.drafts and self._allowed(trial) and (lower := self._cost(trial)) <= cost:
