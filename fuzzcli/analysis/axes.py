@@ -128,6 +128,11 @@ def axes_of(model: Model, near: Mapping[str, float] | None = None) -> dict[str, 
     return {each.name: Axis(each, tuple(thresholds[each.name])) for each in read}
 
 
+def headers_of(model: Model) -> list[str]:
+    """The columns that a table needs, found without compiling the model."""
+    return list(dict.fromkeys(axis.input.header for axis in axes_of(model).values()))
+
+
 def inputs_behind(model: Model, name: str) -> list[str]:
     """The inputs that an output reads, directly or through other outputs, in the order of the file."""
     behind = outputs_behind(model, name)

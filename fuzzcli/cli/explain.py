@@ -7,7 +7,7 @@ import numpy as np
 import typer
 
 from fuzzcli.analysis.accounts import account_for, asked_outputs
-from fuzzcli.analysis.axes import axes_of
+from fuzzcli.analysis.axes import headers_of
 from fuzzcli.analysis.explanation_json import case_json, model_json
 from fuzzcli.analysis.importance import input_importance
 from fuzzcli.analysis.sentences import counted
@@ -66,7 +66,7 @@ def command(
     if row is None and not given:
         if goal is not None:
             raise error("no-case", "--goal needs a case", "give DATA with --row, or --set")
-        table = None if data is None else load_table(data, reading, _headers(loaded))
+        table = None if data is None else load_table(data, reading, headers_of(loaded))
         return _explain_model(loaded, table, output, as_json=as_json, everything=everything)
     accounts = account_for(loaded, _case(loaded, data, row, given or (), reading), output=output, goal=goal)
     if as_json:
@@ -87,17 +87,13 @@ def _explain_model(
     show_model(model, importance, table, everything)
 
 
-def _headers(model: Model) -> list[str]:
-    return list(dict.fromkeys(axis.input.header for axis in axes_of(model).values()))
-
-
 def _case(model: Model, data: str | None, row: int | None, given: Sequence[str], reading: Reading) -> Table:
     if (data is None) != (row is None):
         raise error("no-case", "DATA and --row go together", "as in: fuzz explain MODEL DATA --row 1")
     cells = read_cells(model, given)
     if data is not None and row is not None:
         inputs = [each for each in model.inputs if each.name not in cells]
-        wanted = [header for header in _headers(model) if any(each.header == header for each in inputs)]
+        wanted = [header for header in headers_of(model) if any(each.header == header for each in inputs)]
         found = _find_row(table_batches(data, reading, wanted), row, data)
         cells |= {each.name: found.column(each.header).text(0) for each in inputs if each.header in wanted}
     return table_of(model, [cells])

@@ -17,7 +17,7 @@ from fuzzcli.engine.inference import Status
 from fuzzcli.language.phrases import condition_text, linear_text
 from fuzzcli.model.model import Model
 
-_RULES_SHOWN = 10
+_RULES_SHOWN, _RULES_SHOWN_BEHIND = 10, 3
 _MEANINGS = {
     Status.BAD_VALUE: "A cell holds something that the model cannot read.",
     Status.MISSING: "The answer depends on an empty cell.",
@@ -34,8 +34,8 @@ def show_case(model: Model, accounts: Sequence[Account], everything: bool) -> No
     readings = {reading.input.name: reading for each in accounts for reading in each.explanation.readings}
     blocks: list[RenderableType] = [_verdict(model, each.explanation) for each in accounts if each.asked]
     blocks += _inputs([readings[each.name] for each in model.inputs if each.name in readings])
-    most = len(model.rules) if everything else _RULES_SHOWN
     for account in accounts:
+        most = len(model.rules) if everything else _RULES_SHOWN if account.asked else _RULES_SHOWN_BEHIND
         if len(accounts) > 1:
             blocks.append(Text(_answer_words(account.explanation), style="bold underline"))
         blocks += _reasons(model, account, most)
@@ -83,12 +83,10 @@ def _value_text(reading: Reading) -> str:
     source, cell, value = reading.input, reading.cell, reading.value
     if value is None:
         wanted = listed(source.categories or ("a number", *source.labels), "or")
-        return f'"{cell}" is not {wanted}'
+        return f"{cell!r} is not {wanted}"
     if reading.empty:
         return f"empty, filled with {cell_text(value)}"
-    text = (
-        cell if isinstance(value, str) or cell == cell_text(value) else f"{cell}, read as {cell_text(value)}"
-    )
+    text = cell if cell == cell_text(value) else f"{cell}, read as {cell_text(value)}"
     if source.range and isinstance(value, float) and not source.range[0] <= value <= source.range[1]:
         return f"{text}, outside {' to '.join(map(cell_text, source.range))}"
     return text

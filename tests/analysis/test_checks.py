@@ -165,7 +165,7 @@ def test_findings_on_data_add_up_over_batches():
     batch = table_of(x=[0, 1, 9, 9, 9, None], z=[0, 0, 0, 0, 0, 0], y=list("aaaaba"))
     undecided, wrong, idle = check(parse(SOUND.format(using="")), [batch, batch])
     assert (undecided.code, undecided.details) == ("undecided-rows", ("Rows 6 and 12: missing: x",))
-    assert (wrong.span.line, wrong.message) == (5, "this rule is right on 33% of the 6 rows that it covers")
+    assert (wrong.span.line, wrong.message) == (5, "this rule is right on 2 of the 6 rows that it covers")
     assert (idle.code, idle.span.line) == ("idle-rule", 6)
 
 

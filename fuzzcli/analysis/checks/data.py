@@ -101,7 +101,8 @@ class _Verdicts:
         true, answered = (self._counter.rules(each, int(self._class_sizes.sum())) for each in self._counts)
         for entry, followed in zip(true, answered, strict=True):
             if self._is_mostly_wrong(entry):
-                right = f"right on {entry.precision.value:.0%} of the {entry.rows:,} rows that it covers"
+                hits = round(entry.rows * (entry.precision.value or 0))
+                right = f"right on {hits:,} of the {entry.rows:,} rows that it covers"
                 found = finding("mostly-wrong", entry.link.rule, f"this rule is {right}")
                 harmless = self._points and (followed.precision.value or 0) <= (entry.precision.high or 0)
                 yield replace(as_note(found), help="other rules make up for it") if harmless else found
