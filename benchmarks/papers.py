@@ -121,8 +121,8 @@ def wdbc(folder: Path) -> None:
         f"mfrbf, {most} rules": method("mfrbf", max_rules=most) for most in (2, 3, 7, 19)
     }
     report("wdbc, all 30 inputs", data, plan, rules | baselines("logistic"), "malignant")
-    means = [header for header in data.table.columns if header.startswith("mean_")]
-    ten = prepare(data.table.select([*means, data.output.header]), Recipe())
+    kept = [*(name for name in data.table.columns if name.startswith("mean_")), data.output.header]
+    ten = prepare(replace(data.table, columns={name: data.table.columns[name] for name in kept}), Recipe())
     rules |= {
         f"mfrbf, {most} full rules": method("mfrbf", max_rules=most, full_rules=True, min_correlation=0.35)
         for most in (3, 19)

@@ -12,6 +12,7 @@ from fuzzcli.learn.anfis.network import Problem
 from fuzzcli.learn.anfis.options import AnfisOptions
 from fuzzcli.learn.anfis.targets import Targets, outputs_of, targets_of
 from fuzzcli.learn.anfis.writing import assemble
+from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.least_squares import penalties_for
 from fuzzcli.learn.method import Fitted, Method, Progress, option, stage
@@ -21,6 +22,7 @@ from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Input, Rule, Term
 
 RULES_PER_NETWORK = 4
+COMBINER_ROWS = 20_000
 EVIDENCE = "evidence"
 EVIDENCE_SCALE = Scale(0.5, 1.0)
 
@@ -65,9 +67,12 @@ def _train_combiner(
     data: Dataset, evidence: Targets, experts: list[Trained], options: AnfisOptions, progress: Progress
 ) -> Trained:
     # The combiner learns from evidence as it will look on new rows.
-    held_out = np.empty_like(evidence.values)
-    for split in inner_splits(data, options.seed):
-        held_out[:, split.test] = np.vstack([each.writer.network.predict_unseen(split) for each in experts])
+    rows = some_rows(len(data), COMBINER_ROWS, options.seed)
+    data, held_out = data.take(rows), np.empty((len(experts), len(rows)))
+    for train, test in inner_splits(data, options.seed):
+        held_out[:, test] = np.vstack(
+            [each.writer.network.predict_unseen(rows[train], rows[test]) for each in experts]
+        )
     combined = replace(data, inputs=tuple(Input(each.name) for each in evidence.outputs), values=held_out.T)
     # One scale for all: the evidence for a rare class hardly varies, and must not be blown up.
     features = tuple(Feature(at, None, EVIDENCE_SCALE) for at in range(len(experts)))
@@ -105,7 +110,7 @@ def _write(data: Dataset, experts: list[Trained], combiner: Trained) -> Model:
         rules += _headed(writer.rules(), f" The network for {stem} against the rest.")
     rules += _headed(combiner_rules, " The network that weighs the evidence.")
     outputs += outputs_of(data, combiner.writer.targets)
-    ordered = {name: sorted(own, key=lambda term: term.shape.knots[1]) for name, own in terms.items()}
+    ordered = {name: sorted(own, key=lambda term: term.shape.peak) for name, own in terms.items()}
     return assemble(data, ordered, outputs, rules, combiner.first.operator)
 
 

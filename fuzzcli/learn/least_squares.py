@@ -97,17 +97,19 @@ def penalties_for(data: Dataset, ridge: float | None) -> Floats:
     """The penalties to choose from, strongest first, so that it wins a tie. `ridge` fixes the one per row."""
     if ridge is not None:
         return len(data) * np.array([max(ridge, _PENALTIES[-1])])
-    penalties = len(data) * _PENALTIES
+    penalties: Floats = len(data) * _PENALTIES
     return penalties[penalties >= _LEAST_FOR_CLASSES] if data.task == "classification" else penalties
 
 
 def select_columns(columns: Floats, targets: Floats, most: int) -> list[int]:
     """Up to `most` centred columns, each the one that explains most of what those before it leave."""
+    if most >= len(columns):
+        return list(range(len(columns)))
     rest = columns.copy()
     # The allowance keeps a near copy of a chosen column from winning on what little sets it apart.
     allowance = 0.01 * (columns**2).sum(axis=1) + 1e-300
     chosen: list[int] = []
-    while len(chosen) < min(most, len(columns)):
+    while len(chosen) < most:
         sizes = np.einsum("ij,ij->i", rest, rest) + allowance
         gains = ((rest @ targets.T) ** 2).sum(axis=1) / sizes
         gains[chosen] = -1

@@ -117,9 +117,19 @@ def test_a_plane_is_written_in_the_datas_units():
 
 def test_the_best_epoch_is_kept():
     stopped = learn(surface(40, noise=8), terms=3, ridge=1e-4, epochs=60)
-    best = min(stopped.history, key=lambda epoch: epoch.validation_error).epoch
+    estimates = np.array([0.632 * each.validation_error + 0.368 * each.error for each in stopped.history])
+    best = estimates.argmin() + 1
     assert best < len(stopped.history) < 60
     assert stopped.model.rules == learn(surface(40, noise=8), terms=3, ridge=1e-4, epochs=best).model.rules
+
+
+def test_rules_that_add_nothing_are_pointed_out():
+    columns = surface()
+    noise = np.random.default_rng(1).normal(size=150)
+    assert [each.code for each in learn(columns | {"y": columns["a"] + noise}, epochs=5).notices] == [
+        "one-equation"
+    ]
+    assert learn(columns, epochs=5).notices == ()
 
 
 def test_sixteen_rules_on_four_inputs_are_the_full_grid():

@@ -64,7 +64,7 @@ def test_moments_in_blocks_give_scikit_learns_ridge():
     )
     moments = next(halves) + next(halves)
     expected = reference(columns, targets, weights, 0.7)
-    assert moments.solve(0.7).T == pytest.approx(expected.coef_)
+    assert pytest.approx(expected.coef_) == moments.solve(0.7).T
     misses = expected.predict(columns.T).T - targets
     assert moments.squared_error(moments.solve(0.7)) == pytest.approx((misses**2 * weights).sum())
 

@@ -85,13 +85,14 @@ def test_one_rule_says_it_in_the_papers_words():
     assert rule.conclusions[0].value == "bad"
 
 
-def test_the_printed_weights_are_the_least_squares_of_the_printed_rules():
+def test_the_printed_weights_are_in_proportion_to_least_squares_on_the_printed_rules():
     model = learn(corner(), max_rules=5)
     answer = infer(model, corner(), detail=True).answers["y"]
     signs = [1 if rule.conclusions[0].value == "good" else -1 for rule in model.rules]
     design = np.column_stack([answer.strengths * signs, np.ones(400)])
     weights = np.linalg.pinv(design) @ (2.0 * corner().column("y").match(("bad", "good")) - 1)
-    assert [rule.conclusions[0].weight for rule in model.rules] == pytest.approx(weights[:-1], abs=0.006)
+    written = np.array([rule.conclusions[0].weight for rule in model.rules])
+    assert written / written.sum() == pytest.approx(weights[:-1] / weights[:-1].sum(), abs=0.004)
     assert weights[:-1].min() > 0
 
 

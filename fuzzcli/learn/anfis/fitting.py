@@ -19,6 +19,10 @@ from fuzzcli.learn.least_squares import penalties_for, select_columns
 from fuzzcli.learn.method import Epoch, Fitted, Progress
 from fuzzcli.learn.scaling import Scaled, scale_inputs
 from fuzzcli.model.arrays import Ints
+from fuzzcli.model.diagnostics import Diagnostic
+
+_LEAST_WORTH = 0.01
+"""The share of the training error that having several rules should remove."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +47,16 @@ class Trained:
     def fitted(self) -> Fitted:
         writer = self.writer
         outputs = outputs_of(writer.data, writer.targets)
-        return Fitted(
-            assemble(writer.data, writer.terms(), outputs, writer.rules(), self.first.operator), self.history
-        )
+        model = assemble(writer.data, writer.terms(), outputs, writer.rules(), self.first.operator)
+        return Fitted(model, self.history, self._notices())
+
+    def _notices(self) -> tuple[Diagnostic, ...]:
+        network = self.writer.network
+        alone = network.problem.mean_square(network.problem.residuals) ** 0.5
+        if len(self.first) == 1 or network.error < (1 - _LEAST_WORTH) * alone:
+            return ()
+        message = "the rules hardly differ: one equation for all rows does about as well"
+        return (Diagnostic("one-equation", message, help="--max-rules 1 writes it", severity="note"),)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Hybrid learning: each epoch solves the equations by least squares, then moves the terms down the gradient."""
+"""Hybrid learning: an epoch solves the equations by least squares, then moves the terms downhill."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.stats.folds import Split, assign_folds, hold_out, splits
 
 _LEAST_HELD_OUT = 5
+_LEAST_GAIN = 0.001
+"""Steps keep their length however flat the error is, so terms would otherwise wander for nothing."""
 _MARGIN = 0.25
 """How far, in scaled units, a peak may lie outside its input's range."""
 
@@ -43,6 +45,15 @@ class Pass(NamedTuple):
     validation_error: float | None
     gradient: Floats
 
+    @property
+    def estimate(self) -> float:
+        """The error to expect, by Efron's .632 blend. A few held-out rows alone can mislead."""
+        return (
+            self.error
+            if self.validation_error is None
+            else 0.632 * self.validation_error + 0.368 * self.error
+        )
+
 
 def descend(
     start: Floats,
@@ -51,19 +62,19 @@ def descend(
     options: HybridOptions,
     progress: Progress,
 ) -> tuple[Floats, tuple[Epoch, ...]]:
-    """The best epoch's parameters, and every epoch's errors. `move` applies a change within the constraints."""
+    """The best epoch's parameters, and every epoch's errors. `move` makes a change within the limits."""
     step, patience = StepSize(options.step), max(20, options.epochs // 2)
     current, best, least, best_epoch = start, start, np.inf, 0
     history = []
     for epoch in range(1, options.epochs + 1):
         with np.errstate(all="ignore"):
-            error, validation_error, gradient = measure(current)
+            error, validation_error, gradient = found = measure(current)
             size = float(np.linalg.norm(gradient))
         step.record(error)
         history.append(Epoch(epoch, error, step.length, validation_error))
         progress(epoch / options.epochs)
-        if (judged := error if validation_error is None else validation_error) < least:
-            best, least, best_epoch = current, judged, epoch
+        if found.estimate < least * (1 - _LEAST_GAIN):
+            best, least, best_epoch = current, found.estimate, epoch
         if not 0 < size < np.inf or (validation_error is not None and epoch - best_epoch >= patience):
             break
         current = move(current, -step.length / size * gradient)

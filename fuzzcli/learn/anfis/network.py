@@ -9,7 +9,6 @@ from fuzzcli.learn.anfis.premises import Premises
 from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.least_squares import Moments, Ridge
 from fuzzcli.model.arrays import Floats, Ints
-from fuzzcli.stats.folds import Split
 
 SEARCH_ROWS = 3000
 """Rules and terms are learned from a sample of this size; the final equations use every row."""
@@ -109,10 +108,10 @@ class Network:
         """Rule by regressor by target."""
         return self.departures.reshape(len(self.premises), *self.problem.common.shape) + self.problem.common
 
-    def predict_unseen(self, split: Split) -> Floats:
-        """Target by test row, from equations solved on the training rows with the same terms and penalties."""
+    def predict_unseen(self, training_rows: Ints, test_rows: Ints) -> Floats:
+        """Target by test row, from equations solved on the training rows alone."""
         whole = self.problem
-        train, test = whole.take(split.train), whole.take(split.test)
+        train, test = whole.take(training_rows), whole.take(test_rows)
         part = Problem.of(
             train.values, whole.used, train.targets, train.weights, np.array([whole.ridge.penalty])
         )

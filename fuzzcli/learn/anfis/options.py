@@ -12,8 +12,8 @@ SHAPE_NAMES = ("bell", "gaussian", "triangle")
 class HybridOptions(MethodOptions):
     """What every ANFIS method takes."""
 
-    max_rules: int | None = option(None, "The most rules in the file.", least=1)
-    epochs: int = option(100, "The most passes of training.", least=0)
+    max_rules: int | None = option(None, "The most rules; by default the data choose.", least=1)
+    epochs: int = option(100, "The most passes that move the terms.", least=0)
     tnorm: str | None = option(None, "The t-norm for AND; product unless given.")
     shape: str = option("bell", "The shape of the terms.", choices=SHAPE_NAMES)
     order: int = option(1, "Rules conclude a linear equation (1) or a constant (0).", least=0, most=1)
@@ -37,6 +37,4 @@ class AnfisOptions(HybridOptions):
         least=0.01,
         most=10,
     )
-    max_conditions: int = option(
-        5, "The most conditions in a rule, unless it comes from a full grid.", least=1
-    )
+    max_conditions: int = option(5, "The most conditions in one rule, full grids apart.", least=1)

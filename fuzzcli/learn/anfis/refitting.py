@@ -173,7 +173,7 @@ class _Equations:
         self._penalty: float | None = None
 
     def steps(self, state: layers.Pass, shortfall: Floats, weights: Floats) -> Floats:
-        """The change in each number, in the units of `Numbers.moved`, judged on the rows that have a weight."""
+        """The change in each number, in the units of `Numbers.moved`, from the rows that have a weight."""
         shares = self._strengths(state).value * self._rule_weights
         if self._averaged:
             shares = np.nan_to_num(shares / shares.sum(axis=0))

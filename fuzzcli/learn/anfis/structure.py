@@ -12,6 +12,7 @@ from fuzzcli.learn.anfis.network import Problem
 from fuzzcli.learn.anfis.options import DEFAULT_RULES, AnfisOptions
 from fuzzcli.learn.anfis.premises import Premises
 from fuzzcli.learn.clustering import fuzzy_c_means, some_rows, spread_seeds, subtractive
+from fuzzcli.learn.least_squares import select_columns
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import error
 
@@ -24,7 +25,7 @@ _ASKED_RULES = 128
 _MOST_EVEN_TERMS = 7
 _CLUSTER_TERMS = 3
 _CLUSTER_ROWS = 1500
-_SHORTLIST = 6
+_LONGLIST, _SHORTLIST = 64, 6
 
 
 def most_rules(regressors: int) -> int:
@@ -131,7 +132,8 @@ class Chooser:
     @cached_property
     def _ranking(self) -> list[int]:
         """The features, by how much it helps to give their low and high values different equations."""
-        allowed = (each for each in range(len(self.problem.values)) if self._term_count(each, 2) > 1)
+        promising = select_columns(self.problem.values, self.problem.targets, _LONGLIST)
+        allowed = (each for each in promising if self._term_count(each, 2) > 1)
         return self._one_per_input(sorted(allowed, key=lambda each: self._cost(self.layouts.grid({each: 2}))))
 
     def _growing_grids(self) -> Iterator[Premises]:

@@ -16,7 +16,7 @@ LEAST_GAP = 0.05
 _LEAST_WIDTH = 0.02
 _SLOPES = (1.0, 10.0)
 _LEAST_REACH = 0.6
-"""How far a triangle's foot reaches towards the next peak; over a half, so that no value falls between terms."""
+"""How far a triangle's foot reaches towards the next peak; over half, so that no value falls between."""
 _HALF_HEIGHT = np.sqrt(2 * np.log(2))
 """How many sigmas from its centre a Gaussian is ½."""
 
@@ -48,6 +48,10 @@ class Terms:
     def _followed(self) -> Ints:
         """The terms that have a neighbour above them."""
         return np.flatnonzero(self.features[:-1] == self.features[1:])
+
+    @property
+    def least_gap(self) -> float:
+        return float(np.diff(self.arguments[self.peak_row])[self._followed].min(initial=np.inf))
 
     def degrees(self, values: Floats) -> Floats:
         """Term by row, from feature by row."""

@@ -36,13 +36,17 @@ def written_shapes(terms: Terms, features: Sequence[Feature]) -> tuple[list[Shap
     """Each term's shape in the data's units, and the scaled arguments that those round numbers stand for."""
     write = _triangle if terms.shape == "triangle" else _hump
     pairs = zip(terms.features, terms.arguments.T.tolist(), strict=True)
-    written = [write(terms.shape, arguments, features[feature].scale) for feature, arguments in pairs]
+    # Terms that stand close together need finer numbers to keep their order and their overlap.
+    tolerance = min(TERM_TOLERANCE, terms.least_gap / 12)
+    written = [
+        write(terms.shape, arguments, features[feature].scale, tolerance) for feature, arguments in pairs
+    ]
     scaled = np.array([arguments for _, arguments in written]).reshape(terms.arguments.T.shape).T
     return [shape for shape, _ in written], scaled
 
 
-def _hump(name: str, arguments: list[float], scale: Scale) -> tuple[Shape, list[float]]:
-    centre, width = scale.place(arguments[0], TERM_TOLERANCE), scale.length(arguments[1], TERM_TOLERANCE)
+def _hump(name: str, arguments: list[float], scale: Scale, tolerance: float) -> tuple[Shape, list[float]]:
+    centre, width = scale.place(arguments[0], tolerance), scale.length(arguments[1], tolerance)
     slope = [round_within(each, _SLOPE_TOLERANCE) for each in arguments[2:]]
     return Shape(name, (centre, width, *slope)), [
         (centre - scale.centre) / scale.spread,
@@ -51,10 +55,10 @@ def _hump(name: str, arguments: list[float], scale: Scale) -> tuple[Shape, list[
     ]
 
 
-def _triangle(name: str, arguments: list[float], scale: Scale) -> tuple[Shape, list[float]]:
+def _triangle(name: str, arguments: list[float], scale: Scale, tolerance: float) -> tuple[Shape, list[float]]:
     closed = np.abs(arguments) < OPEN / 2
     scaled = np.array(arguments)
-    corners = [scale.place(corner, TERM_TOLERANCE) for corner in scaled[closed]]
+    corners = [scale.place(corner, tolerance) for corner in scaled[closed]]
     scaled[closed] = scale.apply(np.array(corners))
     return Shape(
         name if closed.all() else "rising" if closed[0] else "falling", tuple(corners)
@@ -143,10 +147,6 @@ def assemble(
 ) -> Model:
     """The model of these rules, declaring only the inputs that they read."""
     model = Model((), tuple(outputs), tuple(rules), settings=(Setting(Options(and_=operator)),))
-    read = {name for output in model.outputs for name in model.reads(output)}
-    inputs = (
-        data.declare(index, terms.get(each.name, ()))
-        for index, each in enumerate(data.inputs)
-        if each.name in read
-    )
+    read = replace(model, inputs=data.inputs).read_inputs
+    inputs = (data.declare(data.inputs.index(each), terms.get(each.name, ())) for each in read)
     return replace(model, inputs=tuple(inputs))

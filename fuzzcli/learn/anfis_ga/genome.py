@@ -11,7 +11,7 @@ from fuzzcli.learn.anfis.premises import Premises
 from fuzzcli.model.arrays import Floats, Ints
 
 WEIGHT, PRIORITY, COUNT, SHIFT, WIDTH = range(GENES := 5)
-"""Each feature's genes: its claim to be in the equations and in the conditions; its terms' number, place, width."""
+"""A feature's claims to be in the equations and in the conditions, and its terms' number, place and width."""
 _IN_EQUATIONS, _IN_CONDITIONS = 0.3, 0.6
 _MOST_TERMS = 4
 

@@ -1,4 +1,4 @@
-"""Phase 1: the inputs that bear on the class, each cut in three, and the cells in which each class clusters."""
+"""Phase 1: the inputs that bear on the class, each cut in three, and the cells where each class clusters."""
 
 import numpy as np
 
@@ -53,7 +53,7 @@ def cells_of(points: Floats) -> Ints:
 
 
 def occupied_cells(points: Floats, seed: int) -> Ints:
-    """Modified fuzzy c-means: from half the points as seeds, merge the centres of a cell until none share one."""
+    """Modified fuzzy c-means: seed from half the points, and merge centres until none share a cell."""
     points = points[some_rows(len(points), _MOST_ROWS, seed)].clip(-1, 1)
     centres = points[some_rows(len(points), min(max(1, len(points) // 2), _MOST_SEEDS), seed)]
     while True:

@@ -1,6 +1,6 @@
 """The three phases in order, and the network as a rule file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Epoch, Fitted, MethodOptions, Progress, option
 from fuzzcli.learn.mfrbf.cells import correlated_axes, occupied_cells
-from fuzzcli.learn.mfrbf.growth import Grower, Layer, rank_cells
+from fuzzcli.learn.mfrbf.growth import Grower, Layer, Node, rank_cells
 from fuzzcli.learn.mfrbf.words import Vocabulary
 from fuzzcli.learn.mfrbf.writing import write
 from fuzzcli.learn.scaling import class_indicators
@@ -24,12 +24,12 @@ _PATIENCE = 3
 
 @dataclass(frozen=True)
 class MfrbfOptions(MethodOptions):
-    max_rules: int | None = option(None, "The most rules in the file.", least=1, most=1000)
+    max_rules: int | None = option(None, "The most rules; by default the data choose.", least=1, most=1000)
     max_inputs: int = option(40, "The most inputs or categories that pass the correlation filter.", least=1)
     min_correlation: float = option(
         0.05, "Drop the inputs that correlate less than this with every class.", least=0, most=1
     )
-    max_conditions: int = option(5, "The most conditions in a rule.", least=1)
+    max_conditions: int = option(5, "The most conditions in one rule.", least=1)
     full_rules: bool = option(False, "Keep a condition on every input in every rule, as the paper does.")
     width: float | None = option(
         None,
@@ -50,7 +50,11 @@ def fit(data: Dataset, options: MfrbfOptions, progress: Progress) -> Fitted:
         attempts.append((*_grow(grower, _empty_layer(widened, rows), options), widened))
         progress(done / len(widths))
     layer, errors, vocabulary = min(attempts, key=lambda attempt: attempt[0].estimate)
-    final = _empty_layer(vocabulary, np.arange(len(data))).with_nodes(layer.nodes).without_contrary()
+    # The final weights come from every row, for which only the words in use are worked out.
+    used = sorted({word for node in layer.nodes for word in node.words})
+    vocabulary = replace(vocabulary, words=[vocabulary.words[word] for word in used])
+    nodes = [Node(label, tuple(map(used.index, words))) for label, words in layer.nodes]
+    final = _empty_layer(vocabulary, np.arange(len(data))).with_nodes(nodes).without_contrary()
     history = tuple(Epoch(number, error, 0.0) for number, error in enumerate(errors, 1))
     return Fitted(write(vocabulary, final), history)
 

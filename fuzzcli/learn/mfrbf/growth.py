@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,10 @@ from fuzzcli.learn.mfrbf.words import Vocabulary
 from fuzzcli.model.arrays import Bools, Floats, Ints
 
 _COVERED = 0.5
+_CLASSES_TRIED, _CELLS_TRIED = 3, 40
+_FACTORS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, 12.0, 15.0, 20.0)
+_CAUTION = 1.5
+"""A condition that was picked from many fits more noise than one parameter would."""
 _CONDITION_COST = 0.002
 """The share of the remaining error that each condition has to remove."""
 
@@ -38,7 +43,7 @@ def rank_cells(vocabulary: Vocabulary, cells: Ints, degrees: Floats, own: Bools)
 class Layer:
     """Nodes with their least-squares weights. A node feeds its own class, and each class has a bias.
 
-    Only differences between scores decide, so the error is measured after taking out their mean over the classes.
+    Only differences between scores decide, so the error leaves out their mean over the classes.
     """
 
     degrees: Floats
@@ -69,32 +74,52 @@ class Layer:
     @cached_property
     def _inverse(self) -> Floats:
         gram = (self._basis * self.weights) @ self._basis.T * (self._feeds @ self._feeds.T)
-        return np.linalg.pinv(gram, rcond=1e-10, hermitian=True)
+        return np.asarray(np.linalg.pinv(gram, rcond=1e-10, hermitian=True), dtype=np.float64)
 
     @cached_property
     def solution(self) -> Floats:
         """Each class's bias, then each node's weight."""
-        return self._inverse @ np.einsum(
-            "bn,bn->b", self._basis, self._feeds @ (self.indicators * self.weights)
-        )
+        pull: Floats = np.einsum("bn,bn->b", self._basis, self._feeds @ (self.indicators * self.weights))
+        return self._inverse @ pull
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return (self._feeds.T * self.solution) @ self._basis
+
+    @property
+    def sharpness(self) -> float:
+        """The factor that turns the scores into the likeliest log odds. It changes no answer."""
+        # As in Platt's scaling, a row is not taken as certain, or a clean split would have no best factor.
+        doubt = 1 / (len(self.weights) + 2)
+        wanted = (self.indicators * (1 - doubt) + doubt / len(self.indicators)) * self.weights
+
+        def misfit(factor: float) -> float:
+            logits = factor * self._scores
+            return float(np.vdot(wanted, np.logaddexp.reduce(logits) - logits))
+
+        return min(_FACTORS, key=misfit)
 
     @cached_property
     def _residuals(self) -> Floats:
-        return self.indicators - 1 / len(self.indicators) - (self._feeds.T * self.solution) @ self._basis
+        return self.indicators - 1 / len(self.indicators) - self._scores
+
+    @cached_property
+    def class_squares(self) -> Floats:
+        return self._residuals**2 @ self.weights
 
     @cached_property
     def squares(self) -> float:
-        return float(np.vdot(self._residuals * self.weights, self._residuals))
+        return float(self.class_squares.sum())
 
     @property
     def estimate(self) -> float:
-        """Generalised cross-validation, in which a rule's weight and each of its conditions is a parameter."""
+        """Generalised cross-validation, with each weight and each condition as a parameter."""
         parameters = sum(1 + len(node.words) for node in self.nodes) / max(1, len(self.indicators) - 1)
-        spare = 1 - parameters / len(self.weights)
+        spare = 1 - _CAUTION * parameters / len(self.weights)
         return self.squares / spare**2 if spare > 0 else np.inf
 
     def gains(self, label: int, strength: Floats, factors: Floats) -> Floats:
-        """For each factor, how far the squared error falls if strength × factor joins with a positive weight."""
+        """For each factor, the fall in squared error if strength × factor joins with a positive weight."""
         weighted = strength * self.weights
         pull = factors @ (weighted * self._residuals[label])
         overlap = factors @ (self._basis * weighted).T * self._feeds[:, label]
@@ -133,9 +158,9 @@ class Grower:
             bare = (
                 set(self.ranked) - {node.label for node in layer.nodes} if step < len(self.ranked) else set()
             )
-            offers = [
-                offer for label in sorted(bare or self.ranked) for offer in self._offers(layer, label, step)
-            ]
+            neediest = sorted(self.ranked, key=lambda label: (label not in bare, -layer.class_squares[label]))
+            by_class = filter(None, (list(self._offers(layer, label, step)) for label in neediest))
+            offers = chain.from_iterable(islice(by_class, min(len(bare) or _CLASSES_TRIED, _CLASSES_TRIED)))
             gain, node = max(offers, default=(0.0, None))
             if node is None or gain <= 0:
                 return
@@ -144,13 +169,13 @@ class Grower:
                 return
 
     def _offers(self, layer: Layer, label: int, step: int) -> Iterator[tuple[float, Node]]:
-        """What the class's best cells would gain as rules. Lower ranks come into play as the network grows."""
+        """What the class's best cells would gain as rules. Lower ranks come in as the network grows."""
 
         @cache
         def gains_after(words: tuple[int, ...]) -> Floats:
             return layer.gains(label, layer.strength(words), layer.degrees)
 
-        for cell in self.ranked[label][: 4 + 2 * step]:
+        for cell in self.ranked[label][: min(4 + 2 * step, _CELLS_TRIED)]:
             if self.max_conditions is None:
                 words = self.vocabulary.narrowest(cell)
                 gain = float(layer.gains(label, layer.strength(words), np.ones((1, len(layer.weights))))[0])

@@ -64,7 +64,7 @@ class Vocabulary:
         return tuple(sorted({self.words[at].axis: at for at in widest_first}.values()))
 
     def term(self, word: Word) -> Term:
-        """A Gaussian that is level between its intervals' peaks, and from the outer peaks to the range's ends."""
+        """A Gaussian that is level between its intervals' peaks, and from an outer one to the range's end."""
         axis = self.axes[word.axis]
         limits = self.data.declare(axis.input).range
         assert limits is not None

@@ -1,6 +1,8 @@
-"""The network as rules. A product of Gaussian terms is a radial basis function, so the rules are the network."""
+"""A product of Gaussian terms is a radial basis function, so the written rules are the network itself."""
 
 from dataclasses import replace
+
+import numpy as np
 
 from fuzzcli.learn.mfrbf.growth import Layer
 from fuzzcli.learn.mfrbf.words import Vocabulary, Word
@@ -8,15 +10,15 @@ from fuzzcli.learn.rounding import round_within
 from fuzzcli.learn.scaling import category_test
 from fuzzcli.model.conditions import Is, all_of
 from fuzzcli.model.model import Model
-from fuzzcli.model.options import PRODUCT, SUM, Options
+from fuzzcli.model.options import POINTS, PRODUCT, Options
 from fuzzcli.model.statements import Baseline, Conclusion, Rule, Setting
 
-_TOLERANCE = 0.005
+_TOLERANCE = 0.02
 
 
 def write(vocabulary: Vocabulary, layer: Layer) -> Model:
     data, classes = vocabulary.data, vocabulary.data.output.classes
-    biases, weights = layer.solution[: len(classes)], layer.solution[len(classes) :]
+    biases, weights = np.split(layer.sharpness * layer.solution, [len(classes)])
 
     def conclusion(label: int, weight: float) -> Conclusion:
         return Conclusion(
@@ -40,7 +42,7 @@ def write(vocabulary: Vocabulary, layer: Layer) -> Model:
     for index in dict.fromkeys(vocabulary.axes[word.axis].input for word in words):
         own = (word for word in words if vocabulary.axes[word.axis].input == index)
         inputs.append(data.declare(index, () if data.inputs[index].categories else map(vocabulary.term, own)))
-    output = replace(data.output, options=Options(combine=SUM))
+    output = replace(data.output, options=Options(combine=POINTS))
     return Model(tuple(inputs), (output,), rules, baselines, (Setting(Options(and_=PRODUCT)),))
 
 
