@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from fuzzcli.analysis.axes import headers_of
 from fuzzcli.analysis.checking import check, diagnostic_json
 from fuzzcli.analysis.sentences import counted, listed, size_of, size_text
 from fuzzcli.api.sources import locate, read_rule_text, table_batches
@@ -20,6 +21,7 @@ from fuzzcli.cli.arguments import (
 from fuzzcli.cli.console import out, print_json, show
 from fuzzcli.formats.registry import read_model
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError
+from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
 from fuzzcli.tables.options import AUTOMATIC, Reading
 
@@ -55,7 +57,7 @@ def command(
     except FuzzError as refusal:
         found = refusal.diagnostics
     if parsed is not None:
-        batches = None if data is None else table_batches(data, reading)
+        batches = None if data is None else table_batches(data, reading, _columns(parsed, data, reading))
         found = check(apply_tnorm(parsed, tnorm), batches, max_gaps=max_gaps)
     failing = ("error", "warning") if strict else ("error",)
     passed = not any(each.severity in failing for each in found)
@@ -67,6 +69,18 @@ def command(
         _show_summary(found, model, parsed)
     if not passed:
         raise typer.Exit(1)
+
+
+def _columns(model: Model, data: str, reading: Reading) -> list[str] | None:
+    """The inputs' columns and any outputs'; or None, for all, where a pipe allows no look ahead."""
+    from fuzzcli.tables.reader import open_table
+
+    if not (path := locate(data, "dataset")).is_file():
+        return None
+    with open_table(path, reading, (), data) as file:
+        present = set(map(label_key, file.names))
+    labels = (each.header for each in model.outputs if label_key(each.header) in present)
+    return list(dict.fromkeys([*headers_of(model), *labels]))
 
 
 def _show_findings(found: Sequence[Diagnostic], name: str, text: str, most: int) -> None:

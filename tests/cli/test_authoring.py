@@ -49,6 +49,13 @@ def test_errors_in_the_file_are_diagnostics_too(fuzz):
     assert fuzz("check", "absent.fuzz").code == 2
 
 
+def test_check_reads_only_the_columns_that_it_needs(fuzz, gapped):
+    rows = ['10,"a, b","1,234",high'] * 5
+    Path("d.csv").write_text('"Age, years",lives in,cost,RISK\n' + "\n".join(rows))
+    codes = [each["code"] for each in fuzz("check", gapped, "d.csv", "--json").json["diagnostics"]]
+    assert codes == ["gap", "gap", "mostly-wrong", "idle-rule"]
+
+
 def test_a_failed_case_exits_1(fuzz):
     Path("m.fuzz").write_text(GAPPED + "EXPECT risk IS high GIVEN age = 10")
     result = fuzz("check", "m.fuzz")
