@@ -68,9 +68,9 @@ def show(diagnostics: Iterable[Diagnostic], path: str = "", text: str = "", *, t
 
 def grid(*headers: str) -> "Table":
     """A table with no box: a dim header over plain columns."""
-    from rich.table import Table
+    from fuzzcli.cli.grid import Grid
 
-    table = Table(box=None, pad_edge=False, header_style="dim", show_header=any(headers))
+    table = Grid(box=None, pad_edge=False, header_style="dim", show_header=any(headers))
     for header in headers:
         table.add_column(header, overflow="fold")
     return table

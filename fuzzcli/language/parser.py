@@ -1,6 +1,5 @@
 """Text → Model, reporting every error in one run."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -13,16 +12,15 @@ from lark import Lark, UnexpectedToken
 
 from fuzzcli.language.advice import Step, syntax_error
 from fuzzcli.language.builder import ModelBuilder
-from fuzzcli.language.limits import MAX_BYTES, MAX_ERRORS, MAX_NESTING, MAX_RULES
+from fuzzcli.language.limits import MAX_ERRORS, MAX_NESTING
 from fuzzcli.language.tokens import END, STATEMENT_STARTS, Token, tokenize
-from fuzzcli.language.validation import too_deep, too_many, validate
+from fuzzcli.language.validation import refuse_oversized, too_deep, validate
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span
 from fuzzcli.model.model import Model
 from fuzzcli.model.resources import bundled_folder
 
 # A level of nesting holds at most five symbols on the parser's stack.
 _DEEPEST_STACK = 5 * MAX_NESTING + 20
-_THEN = re.compile(r'#.*|"(?:[^"\\\n]++|\\.)*+"?|\b(then)\b', re.IGNORECASE)
 _ONE_AT_A_TIME = Lock()
 
 
@@ -30,7 +28,7 @@ def parse(text: str, path: str = "") -> Model:
     """The model that a rule file's text describes. Raises a FuzzError with all that is wrong with it."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
-        _refuse_oversized(text)
+        refuse_oversized(text)
         with _ONE_AT_A_TIME:
             model, problems = _Reading(text).run()
     except FuzzError as refusal:
@@ -39,13 +37,6 @@ def parse(text: str, path: str = "") -> Model:
         problems.sort(key=lambda problem: problem.span or Span(0))
         raise FuzzError(*problems[:MAX_ERRORS], path=path, text=text)
     return model
-
-
-def _refuse_oversized(text: str) -> None:
-    if len(text) > MAX_BYTES:
-        raise FuzzError(too_many("characters", MAX_BYTES))
-    if text.lower().count("then") > MAX_RULES and sum(map(bool, _THEN.findall(text))) > MAX_RULES:
-        raise FuzzError(too_many("rules", MAX_RULES))
 
 
 @cache

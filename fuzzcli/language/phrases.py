@@ -1,5 +1,7 @@
 """The text of the small parts of a rule file: names, shapes, conditions, conclusions."""
 
+from unicodedata import is_normalized
+
 from fuzzcli.language.tokens import ESCAPES, KEYWORDS
 from fuzzcli.model.conditions import Always, And, Compare, Condition, Is, Missing, Not, Or
 from fuzzcli.model.labels import NUMBER, number_text
@@ -15,7 +17,8 @@ def quoted(text: str) -> str:
 
 
 def name_text(name: str) -> str:
-    return name if name.isidentifier() and name.upper() not in KEYWORDS else quoted(name)
+    is_word = name.isidentifier() and is_normalized("NFC", name)
+    return name if is_word and name.upper() not in KEYWORDS else quoted(name)
 
 
 def label_text(label: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from fuzzcli.model.diagnostics import Span
 
@@ -73,7 +74,7 @@ def tokenize(text: str, comments: deque[Token]) -> Iterator[Token]:
 def _token(kind: str, source: str, span: Span) -> Token:
     if kind == "word":
         keyword = _TERMINALS.get(source.upper()) if source.isascii() else None
-        return Token("NAME" if source.isidentifier() else INVALID, source, span, keyword)
+        return Token("NAME" if source.isidentifier() else INVALID, normalize("NFC", source), span, keyword)
     if kind == "quoted":
         return Token("NAME", re.sub(r"\\(.)", lambda each: ESCAPES.get(each[1], each[0]), source[1:-1]), span)
     if kind == "symbol":

@@ -1,15 +1,26 @@
 """Whether a Model makes sense: the errors that no grammar can find, for any source of models."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from graphlib import CycleError
 
 from fuzzcli.language.declaration_checks import check_options, check_output, check_variable, repeated
-from fuzzcli.language.limits import MAX_ERRORS, MAX_NESTING, MAX_RULES, MAX_TERMS, MAX_VARIABLES
+from fuzzcli.language.limits import MAX_BYTES, MAX_ERRORS, MAX_NESTING, MAX_RULES, MAX_TERMS, MAX_VARIABLES
 from fuzzcli.language.use_checks import UseChecks
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
-from fuzzcli.model.diagnostics import Diagnostic, Span
+from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Input, Output
+
+_THEN = re.compile(r'#.*|"(?:[^"\\\n]++|\\.)*+"?|\b(then)\b', re.IGNORECASE)
+
+
+def refuse_oversized(text: str) -> None:
+    """Refuses a file that is plainly past a limit, without the time that parsing it would take."""
+    if len(text) > MAX_BYTES:
+        raise FuzzError(too_many("characters", MAX_BYTES))
+    if text.lower().count("then") > MAX_RULES and sum(map(bool, _THEN.findall(text))) > MAX_RULES:
+        raise FuzzError(too_many("rules", MAX_RULES))
 
 
 def validate(model: Model, *, ignore: Collection[str] = (), whole: bool = True) -> list[Diagnostic]:

@@ -78,7 +78,7 @@ def test_a_word_is_a_keyword_only_where_that_keyword_can_stand():
 
 
 @pytest.mark.parametrize(
-    "name", [*sorted(KEYWORDS), "very", 'a"; --', "a\\n", "two\nlines", "#1", "3", "-", "x²", " "]
+    "name", [*sorted(KEYWORDS), "very", 'a"; --', "a\\n", "two\nlines", "#1", "3", "-", "x²", "u\u0308", " "]
 )
 def test_any_name_survives(name):
     conclusions = (Conclusion("y", name), Conclusion("z", Linear(1, (Part(-1, name, name),))))
@@ -89,6 +89,10 @@ def test_any_name_survives(name):
         (rule,),
     )
     assert parse(print_model(model)) == model
+
+
+def test_a_name_is_the_same_however_its_accents_are_encoded():
+    assert parse("INPUT Zu\u0308rich OUTPUT y IF Z\u00fcrich > 1 THEN y = 1").inputs[0].name == "Z\u00fcrich"
 
 
 def test_a_line_break_in_a_comment_stays_a_comment():
