@@ -51,6 +51,11 @@ class Evaluation:
         """Whether close scores were merged to bound memory."""
         return any(ranking.dropped for ranking in self.rankings.values())
 
+    def statuses_text(self, first: Status, last: Status) -> str:
+        """`3 missing, 1 tie`, for the statuses from one to another."""
+        counts = self.statuses.items()
+        return ", ".join(f"{count:,} {status.word}" for status, count in counts if first <= status <= last)
+
     def at_thresholds(self, thresholds: Sequence[float] = ()) -> dict[float, dict[str, Figure]]:
         """The positive class's figures if it won from each of these scores up, or from some round ones."""
         if self.target.positive is None:

@@ -17,6 +17,13 @@ from fuzzcli.cli.arguments import (
     with_reading,
 )
 from fuzzcli.cli.console import print_json, progress, show
+from fuzzcli.cli.eval_options import (
+    GroupOption,
+    JudgedOutputOption,
+    LabelsOption,
+    PositiveOption,
+    SubgroupsOption,
+)
 from fuzzcli.model.diagnostics import error
 from fuzzcli.tables.options import AUTOMATIC, Reading
 
@@ -31,32 +38,17 @@ if TYPE_CHECKING:
 def command(
     model: ModelArgument,
     data: DataArgument,
-    target: Annotated[
-        str | None,
-        typer.Option(metavar="COL", help="The column of true answers. Default: the output's name."),
-    ] = None,
-    output: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Which output to judge, in a model that has several.")
-    ] = None,
-    positive: Annotated[
-        str | None,
-        typer.Option(metavar="CLASS", help="The class that sensitivity is about. Default: the file's."),
-    ] = None,
-    group: Annotated[
-        str | None, typer.Option(metavar="COL", help="Widen the intervals for rows that share a patient.")
-    ] = None,
+    target: LabelsOption = None,
+    output: JudgedOutputOption = None,
+    positive: PositiveOption = None,
+    group: GroupOption = None,
     require: Annotated[
         list[str] | None,
         typer.Option(metavar="TEST", help="Exit 1 unless it holds: 'sensitivity>=0.95', 'auc.low>0.8'."),
     ] = None,
     tnorm: TnormOption = None,
     as_json: JsonOption = False,
-    by: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--by", help="Figures for each category or band of a column: sex, age:40,60.", metavar="COL"
-        ),
-    ] = None,
+    by: SubgroupsOption = None,
     rules: Annotated[
         bool, typer.Option("--rules", help="How many rows each rule covers, and how often it is right.")
     ] = False,

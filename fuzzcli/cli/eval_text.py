@@ -63,17 +63,12 @@ def _heading(evaluation: Evaluation, training_data: bool) -> Section:
     yield Text(f"{target.name} on {rows}{groups}{positive}", style="bold")
     if evaluation.undecided:
         fate = "counted as wrong" if target.classes else "left out of the errors"
-        causes = _statuses(evaluation, Status.BAD_VALUE, Status.TIE)
+        causes = evaluation.statuses_text(Status.BAD_VALUE, Status.TIE)
         yield f"{evaluation.undecided:,} undecided, {fate}: {causes}"
-    if reserved := _statuses(evaluation, Status.DEFAULT, Status.FILLED):
+    if reserved := evaluation.statuses_text(Status.DEFAULT, Status.FILLED):
         yield f"Decided with a caveat: {reserved}"
     if evaluation.unlabelled:
         yield f"{counted(evaluation.unlabelled, 'row')} without a label, left out"
-
-
-def _statuses(evaluation: Evaluation, first: Status, last: Status) -> str:
-    counts = evaluation.statuses.items()
-    return ", ".join(f"{count:,} {status.word}" for status, count in counts if first <= status <= last)
 
 
 def _figures(evaluation: Evaluation) -> Section:

@@ -1,0 +1,1 @@
+"""The figures, each a function from what is known to a Chart."""
