@@ -5,14 +5,13 @@ python benchmarks/checking.py
 
 import argparse
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
+
+from measuring import FUZZ, cost
 
 from fuzzcli.analysis.checking import check
 from fuzzcli.language.parser import parse
@@ -56,12 +55,7 @@ def process_seconds(text: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.fuzz")
         path.write_text(text, encoding="utf-8")
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(
-            [Path(sys.executable).with_name("fuzz"), "check", path], capture_output=True, check=True
-        )
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return cost(FUZZ, "check", path).seconds
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
-from scoring import FUZZ, cost, show, start_table
+from measuring import FUZZ, cost, show, start_table
 
 from fuzzcli.api.sources import locate
 

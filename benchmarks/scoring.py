@@ -20,10 +20,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from measuring import FUZZ, IMPORTS, Cost, cost, fuzzylite_seconds, show, start_table
 
 from fuzzcli.api.sources import load_model
 from fuzzcli.engine.program import Program
@@ -31,24 +31,6 @@ from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import Is, atoms
 from fuzzcli.model.model import Model
 from fuzzcli.tables.frames import as_table
-
-FUZZ = Path(sys.executable).with_name("fuzz")
-IMPORTS = "import numpy, polars, lark, typer"
-# A child's peak memory starts at its parent's, so a small process stands between this one and the command.
-METER = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def cost(*command: str | Path) -> Cost:
-    output = subprocess.check_output([sys.executable, "-c", METER, *command])
-    return Cost(*map(float, output.split()))
 
 
 @dataclass(frozen=True)
@@ -100,27 +82,13 @@ def gap(ours: Floats, theirs: Sequence[float]) -> str:
     return f"{np.nanmean(np.abs(ours[:count] - np.array(theirs[:count], dtype=float))):.0e}"
 
 
-def show(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def start_table(title: str, *headers: str) -> None:
-    print(f"\n{title}\n")
-    show(*headers)
-    show(*("---" for _ in headers))
-
-
 def file_to_file(workloads: Sequence[Workload], folder: Path, rows: int, peer_rows: int) -> None:
     title = f"File to file, rows per CPU second of the whole process ({rows:,} rows; fuzzylite {peer_rows:,})"
     start_table(title, "Workload", "fuzz", "fuzzylite", "Ratio", "Gap")
     for each in workloads:
         ours = rows / each.score(folder, rows).seconds
         data, answers = each.write(folder / "in.fld", peer_rows, for_fuzzylite=True), folder / "out.fld"
-        rules = each.path.with_suffix(".fll")
-        theirs = (
-            peer_rows
-            / cost("fuzzylite", "-i", rules, "-if", "fll", "-o", answers, "-of", "fld", "-d", data).seconds
-        )
+        theirs = peer_rows / fuzzylite_seconds(each.path.with_suffix(".fll"), data, answers)
         first = np.loadtxt(data, max_rows=1000, ndmin=2)
         distance = gap(in_memory_answers(each, first), np.loadtxt(answers, skiprows=1, max_rows=1000)[:, -1])
         show(each.path.stem, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}×", distance)
