@@ -25,6 +25,7 @@ RULES_PER_NETWORK = 4
 COMBINER_ROWS = 20_000
 EVIDENCE = "evidence"
 EVIDENCE_SCALE = Scale(0.5, 1.0)
+_OWN_TERMS = (" Each class's network has terms of its own. fuzz: allow similar-terms, term-order",)
 
 
 @dataclass(frozen=True)
@@ -110,8 +111,8 @@ def _write(data: Dataset, experts: list[Trained], combiner: Trained) -> Model:
         rules += _headed(writer.rules(), f" The network for {stem} against the rest.")
     rules += _headed(combiner_rules, " The network that weighs the evidence.")
     outputs += outputs_of(data, combiner.writer.targets)
-    ordered = {name: sorted(own, key=lambda term: term.shape.peak) for name, own in terms.items()}
-    return assemble(data, ordered, outputs, rules, combiner.first.operator)
+    model = assemble(data, terms, outputs, rules, combiner.first.operator)
+    return replace(model, header=_OWN_TERMS if len(experts) > 1 else ())
 
 
 def _headed(rules: list[Rule], comment: str) -> list[Rule]:

@@ -96,7 +96,7 @@ class Moments:
 def penalties_for(data: Dataset, ridge: float | None) -> Floats:
     """The penalties to choose from, strongest first, so that it wins a tie. `ridge` fixes the one per row."""
     if ridge is not None:
-        return len(data) * np.array([max(ridge, _PENALTIES[-1])])
+        return np.array([len(data) * max(ridge, float(_PENALTIES[-1]))])
     penalties: Floats = len(data) * _PENALTIES
     return penalties[penalties >= _LEAST_FOR_CLASSES] if data.task == "classification" else penalties
 

@@ -8,7 +8,7 @@ import pytest
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
-from fuzzcli.learn.anfis.refitting import FileLearner
+from fuzzcli.learn.anfis.file_learner import FileLearner
 from fuzzcli.learn.free_terms import free_terms
 from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
@@ -86,6 +86,18 @@ def test_a_learned_classifier_adapts_to_new_rows():
     before, after = (infer(each, as_table(table(0.6))).answers["y"].predictions for each in (old, new))
     assert np.mean(np.array(before) == table(0.6)["y"]) < 0.7
     assert np.mean(np.array(after) == table(0.6)["y"]) > 0.9
+
+
+def test_singletons_are_solved_as_constants():
+    text = """
+    INPUT x cold, mild, hot = partition(0, 5, 10)
+    OUTPUT y RANGE 0 TO 99 USING defuzzify = average  low = singleton({}) high = singleton({})
+    IF x IS cold THEN y IS low  IF x IS mild THEN y IS high  IF x IS hot THEN y IS low
+    """
+    columns = {"x": np.linspace(0, 10, 50)}
+    columns["y"] = infer(parse(text.format(20, 70)), as_table(columns)).answers["y"].values
+    (output,) = refit(parse(text.format(1, 2)), columns, epochs=0).outputs
+    assert [term.shape.arguments[0] for term in output.terms] == pytest.approx([20, 70])
 
 
 def test_options_for_new_rules_and_files_without_equations_are_refused():

@@ -18,8 +18,6 @@ from fuzzcli.stats.folds import Split, assign_folds, hold_out, splits
 _LEAST_HELD_OUT = 5
 _LEAST_GAIN = 0.001
 """Steps keep their length however flat the error is, so terms would otherwise wander for nothing."""
-_MARGIN = 0.25
-"""How far, in scaled units, a peak may lie outside its input's range."""
 
 
 class StepSize:
@@ -136,7 +134,7 @@ def train_terms(
     rows, held_rows = split_rows(data, options)
     training, held_out = problem.take(rows), None if held_rows is None else problem.take(held_rows)
     penalty = Network.solve(premises, training).penalty
-    lows, highs = problem.values.min(axis=1) - _MARGIN, problem.values.max(axis=1) + _MARGIN
+    lows, highs = problem.values.min(axis=1), problem.values.max(axis=1)
     arguments, history = descend(
         premises.terms.arguments,
         lambda at: measure_epoch(premises.with_arguments(at), training, held_out, penalty),

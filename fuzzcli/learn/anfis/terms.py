@@ -14,6 +14,8 @@ OPEN = 1e12
 LEAST_GAP = 0.05
 """Between the peaks of neighbouring terms."""
 _LEAST_WIDTH = 0.02
+_MARGIN = 0.25
+"""How far a curve's peak may lie outside its input's range, if the curve is wide enough to reach in."""
 _SLOPES = (1.0, 10.0)
 _LEAST_REACH = 0.6
 """How far a triangle's foot reaches towards the next peak; over half, so that no value falls between."""
@@ -75,10 +77,12 @@ class Terms:
         return np.array([np.einsum("tn,tn->t", each, by_degree) for each in by_argument])
 
     def moved(self, start: Floats, change: Floats, lows: Floats, highs: Floats) -> Floats:
-        """Arguments after a step: still valid, in order, and with peaks inside each feature's limits."""
+        """Arguments after a step: still valid, in order, and over each feature's range."""
         arguments = start + change
         peaks, below = arguments[self.peak_row], self._followed
-        np.clip(peaks, lows[self.features], highs[self.features], out=peaks)
+        lows, highs = lows[self.features], highs[self.features]
+        margin = 0.0 if self.shape == "triangle" else _MARGIN
+        np.clip(peaks, lows - margin, highs + margin, out=peaks)
         before = start[self.peak_row]
         gaps = peaks[below + 1] - peaks[below]
         if (crowded := (gaps < LEAST_GAP) & (gaps < before[below + 1] - before[below])).any():
@@ -89,7 +93,8 @@ class Terms:
             arguments[2, below] = np.maximum(arguments[2, below], peaks[below] + reach)
             arguments[0, below + 1] = np.minimum(arguments[0, below + 1], peaks[below + 1] - reach)
         else:
-            np.maximum(arguments[1], _LEAST_WIDTH, out=arguments[1])
+            outside = np.maximum(lows - peaks, peaks - highs)
+            np.maximum(arguments[1], np.maximum(outside, _LEAST_WIDTH), out=arguments[1])
             np.clip(arguments[2:], *_SLOPES, out=arguments[2:])
         return arguments
 
