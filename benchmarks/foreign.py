@@ -1,41 +1,30 @@
 """How well other people's model files are read and written.
 
-    python benchmarks/foreign.py FOLDER
+    python -m benchmarks.foreign FOLDER
 
 FOLDER holds `.fis`, `.fcl` and `.fll` files at any depth. Beside an `.fll`, an `.fld` of the same name holds
 inputs and expected outputs; beside an `.fcl`, a `.txt` holds the values of jFuzzyLogic's tests.
 """
 
-import subprocess
 import sys
-import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from fuzzcli.api.sources import load_model
-from fuzzcli.engine.program import infer
 from fuzzcli.formats.registry import read_model, write_model
 from fuzzcli.formats.tools import FUZZYLITE
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.model.model import Model
-from fuzzcli.tables.table import Column, Table
+from tests.support.fuzzylite import answers, in_fuzzylite
 
 TOLERANCE = 1e-6
 ROWS = 50
 MATLAB_TIPS = {(2, 1): 7.0169, (4, 5): 14.4585, (7, 8): 20.3414}
-
-
-def answers(model: Model, rows: Floats) -> Floats:
-    """Row by output, for rows that hold the inputs in order."""
-    table = Table(
-        {each.header: Column(rows[:, at].copy()) for at, each in enumerate(model.inputs)}, len(rows)
-    )
-    return np.array([answer.values for answer in infer(model, table).answers.values()]).T
 
 
 def gap(ours: Floats, theirs: Floats) -> float:
@@ -105,20 +94,6 @@ def check_matlab(models: dict[Path, Model]) -> None:
             print(f"MATLAB's tipper: {tips}, and MATLAB gives {list(MATLAB_TIPS.values())}")
 
 
-def in_fuzzylite(text: str, suffix: str, rows: Floats) -> Floats:
-    with tempfile.TemporaryDirectory() as folder:
-        model, data, scored = (Path(folder, name) for name in (f"model.{suffix}", "rows.fld", "scored.fld"))
-        model.write_text(text)
-        np.savetxt(data, rows)
-        flags: Sequence[str | Path] = ("-i", model, "-if", suffix, "-o", scored, "-of", "fld", "-d", data)
-        subprocess.run(
-            ["fuzzylite", *flags, "-decimals", "12", "-dheader", "false", "-dinputs", "false"],
-            check=True,
-            capture_output=True,
-        )
-        return np.loadtxt(scored, ndmin=2)
-
-
 def on_fuzzylites_terms(model: Model, suffix: str) -> Model:
     """With its cutoff and grid; a `.fis` cannot tell it the number of samples."""
     outputs = []
@@ -157,9 +132,8 @@ def main(folder: Path) -> None:
     check_matlab(models)
     for suffix in ("fll", "fis"):
         outcomes = Counter(check_writer(models, suffix))
-        print(
-            f"Written as .{suffix}, in fuzzylite: {', '.join(f'{n} {word}' for word, n in outcomes.most_common())}"
-        )
+        tally = ", ".join(f"{count} {word}" for word, count in outcomes.most_common())
+        print(f"Written as .{suffix}, in fuzzylite: {tally}")
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ def write_shape(
     return min(written, key=lambda each: each[0] in avoid, default=None)
 
 
-def _equal_forms(shape: Shape) -> list[tuple[str, Sequence[float]]]:
+def _equal_forms(shape: Shape) -> list[tuple[str, tuple[float, ...]]]:
     """Ways to write a shape, best first. MATLAB's own open-ended shapes are too new for other programs."""
     at = shape.arguments
     match shape.name:

@@ -2,11 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
-
-from fuzzcli.formats.draft import unused_name
+from collections.abc import Collection, Container
+from itertools import count
 
 _LONGEST = 48
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name itself if it is free, and else with `_2`, `_3`, …"""
+    numbered = (f"{name}_{number}" for number in count(2))
+    return name if name not in taken else next(each for each in numbered if each not in taken)
 
 
 class Namer:

@@ -64,7 +64,7 @@ def run_duckdb(model, rows):
 
 @contextmanager
 def postgres_server():
-    """A server of our own that listens only on a socket in a temporary folder; gives a function like the above."""
+    """A server that listens only on a socket in a temporary folder; gives a function like the above."""
     programs, user = Path(POSTGRES).parent, "nobody" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:
         if user:

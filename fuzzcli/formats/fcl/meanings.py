@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
-from fuzzcli.formats import fuzzylite
-from fuzzcli.formats.draft import Draft, DraftRule, DraftVariable, unused_name
 from fuzzcli.formats.fcl.terms import extent, simplified
+from fuzzcli.formats.importing import fuzzylite
+from fuzzcli.formats.importing.draft import Draft, DraftRule, DraftVariable
+from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.rewriting import map_statements
 from fuzzcli.formats.tools import FUZZYLITE
 from fuzzcli.model.conditions import Is, atoms

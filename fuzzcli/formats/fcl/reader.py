@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from fuzzcli.formats import fuzzylite
-from fuzzcli.formats.assembly import import_model
-from fuzzcli.formats.draft import Draft, DraftVariable
 from fuzzcli.formats.fcl.meanings import interpret, merge
 from fuzzcli.formats.fcl.terms import read_term
-from fuzzcli.formats.sentences import read_rule
-from fuzzcli.formats.tokens import Token, Tokens
+from fuzzcli.formats.importing import fuzzylite
+from fuzzcli.formats.importing.assembly import import_model
+from fuzzcli.formats.importing.draft import Draft, DraftVariable
+from fuzzcli.formats.importing.sentences import read_rule
+from fuzzcli.formats.importing.tokens import Token, Tokens
 from fuzzcli.formats.tools import FUZZYLITE, JFUZZYLOGIC, Tool
 from fuzzcli.formats.vocabulary import FCL, FLL
 from fuzzcli.model.diagnostics import Span, error
@@ -23,6 +23,10 @@ from fuzzcli.model.statements import Rule
 _ONLY_FUZZYLITE = "|".join(word for word, *_ in FLL.shapes.spellings.values() if word not in FCL.shapes)
 _FUZZYLITE_SIGNS = re.compile(
     rf"generated with fuzzylite|:=[ \t]*(?:{_ONLY_FUZZYLITE}|Linear)[ \t]+[-+.0-9i]"
+)
+# The standard's examples, and programs that follow them, declare a range in a comment.
+_RANGE_COMMENT = re.compile(
+    r"(REAL[ \t]{0,9};[ \t]{0,99})\(\* ?RANGE ?(\([-+0-9 .e]{0,99}\.\.[-+0-9 .e]{1,99}\)) ?\*\)"
 )
 _SECTIONS = ("var_input", "var_output", "var", "fuzzify", "defuzzify", "ruleblock", "option", "options")
 _OPERATORS = {
@@ -40,7 +44,7 @@ def read_fcl(text: str, path: str = "") -> Model:
 
 
 def _read(text: str) -> Draft:
-    tokens = Tokens(text, Span(1))
+    tokens = Tokens(_RANGE_COMMENT.sub(r"\1RANGE:=\2", text), Span(1))
     tool = FUZZYLITE if _FUZZYLITE_SIGNS.search(text) else JFUZZYLOGIC
     blocks = [_FunctionBlock(tokens, tool).read()]
     while not tokens.at(""):
@@ -53,6 +57,9 @@ class _FunctionBlock:
         self.tokens = tokens
         self.draft = Draft(tool)
         self.variables: dict[str, DraftVariable] = {}
+        self.inputs: list[str] = []
+        self.keyword = tokens.next
+        """The word that opened the item being read."""
 
     def read(self) -> tuple[str, Draft]:
         tokens = self.tokens
@@ -70,7 +77,7 @@ class _FunctionBlock:
 
     def _title(self, keyword: Token, *starts: str) -> str:
         """A block's name is optional, and people put spaces and hyphens in it."""
-        words = []
+        words: list[str] = []
         while not self.tokens.at("", *starts) and (
             not words or self.tokens.next.span.line == keyword.span.line
         ):
@@ -91,10 +98,12 @@ class _FunctionBlock:
     def _variable(self, name: Token, *, output: bool) -> DraftVariable:
         if name.text not in self.variables:
             self.variables[name.text] = self.draft.add_variable(*name, output=output)
+            self.inputs += [name.text] * (not output)
         return self.variables[name.text]
 
     def _declarations(self, kind: str) -> None:
-        tokens, declared = self.tokens, []
+        tokens = self.tokens
+        declared: list[DraftVariable] = []
         while not tokens.accept("end_var"):
             names = [tokens.name('a variable or "END_VAR"')]
             if names[0].text.lower() == "range" and tokens.accept(":=") and declared:
@@ -127,15 +136,14 @@ class _FunctionBlock:
         tokens, output = self.tokens, kind == "defuzzify"
         name = tokens.name("a variable")
         variable = self._variable(name, output=output)
-        if output != any(variable is each for each in self.draft.outputs):
-            message = f"{name.text} is {'an input' if output else 'an output'}, so it takes no {kind.upper()}"
-            raise error("unsupported", message, span=name.span)
+        if output and name.text in self.inputs:
+            raise error("unsupported", f"{name.text} is an input, so it takes no DEFUZZIFY", span=name.span)
         own = ("method", "default", "accu", "accum") if output else ()
         for word in self._items(f"end_{kind}", "term", "range", "lock", "enabled", *own):
             term = tokens.name("the term's name") if word == "term" else None
             tokens.expect(":=", ":", "=")
             if term:
-                value = read_term(tokens, [each.name for each in self.draft.inputs], self.draft.tool)
+                value = read_term(tokens, self.inputs, self.draft.tool)
                 if self.draft.tool is JFUZZYLOGIC:
                     variable.terms.pop(term.text, None)
                 variable.add_term(term.text, value, term.span)

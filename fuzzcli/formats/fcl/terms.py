@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from fuzzcli.formats import fuzzylite
 from fuzzcli.formats.foreign_shapes import read_shape
-from fuzzcli.formats.sentences import read_formula
-from fuzzcli.formats.tokens import Tokens
+from fuzzcli.formats.importing import fuzzylite
+from fuzzcli.formats.importing.sentences import read_formula
+from fuzzcli.formats.importing.tokens import Tokens
 from fuzzcli.formats.tools import FUZZYLITE, Tool
 from fuzzcli.formats.vocabulary import FCL, FLL, Form
 from fuzzcli.model.diagnostics import FuzzError, Span, error
@@ -42,8 +42,8 @@ def read_term(tokens: Tokens, inputs: Sequence[str], tool: Tool) -> Shape | Line
         return fuzzylite.read_term(kind, tokens, inputs, FLL)
     if tokens.at(*_ENDS) and kind.text in inputs:
         raise _moving(kind.text, span)
-    form, numbers = FCL.shapes.read(*kind), []
-    while not tokens.at(*_ENDS):
+    form, numbers, bracketed = FCL.shapes.read(*kind), [], tokens.accept("(")
+    while not (tokens.accept(")") if bracketed else tokens.at(*_ENDS)):
         numbers.append(_fixed_number(tokens))
         tokens.accept(",")
     return read_shape(form, numbers, span)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from fuzzcli.formats import wording
 from fuzzcli.formats.export import Export, Objections
+from fuzzcli.formats.exporting import wording
+from fuzzcli.formats.exporting.plain import Plain, PlainRule, coefficients, simplify
+from fuzzcli.formats.exporting.plain_conditions import PlainVariable
 from fuzzcli.formats.fcl.terms import OUTLINES
 from fuzzcli.formats.foreign_shapes import write_shape
 from fuzzcli.formats.naming import Namer
-from fuzzcli.formats.plain import Plain, PlainRule, coefficients, simplify
-from fuzzcli.formats.plain_conditions import PlainVariable
 from fuzzcli.formats.rewriting import connectives
 from fuzzcli.formats.tools import JFUZZYLOGIC
 from fuzzcli.formats.vocabulary import FCL

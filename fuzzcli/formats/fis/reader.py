@@ -2,16 +2,20 @@
 
 import math
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 
-from fuzzcli.formats import fuzzylite
-from fuzzcli.formats.assembly import import_model
-from fuzzcli.formats.draft import Draft, DraftVariable, numbered_lines, unused_name
 from fuzzcli.formats.fis.rules import read_numbered_rule
-from fuzzcli.formats.tokens import Token, Tokens
+from fuzzcli.formats.importing import fuzzylite
+from fuzzcli.formats.importing.assembly import import_model
+from fuzzcli.formats.importing.draft import Draft, DraftVariable, numbered_lines
+from fuzzcli.formats.importing.tokens import Token, Tokens
+from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.tools import FUZZYLITE, MATLAB, OCTAVE, Tool
 from fuzzcli.formats.vocabulary import FIS, FUZZYLITE_FIS_SHAPES
-from fuzzcli.model.diagnostics import Span, error
+from fuzzcli.language.limits import MAX_RULES
+from fuzzcli.language.validation import too_many
+from fuzzcli.model.diagnostics import FuzzError, Span, error
 from fuzzcli.model.model import Model
 from fuzzcli.model.options import WEIGHTED_DEFUZZIFIERS, Options
 from fuzzcli.model.shapes import Shape
@@ -19,11 +23,13 @@ from fuzzcli.model.statements import Linear
 
 _HEADING = re.compile(r"\[\s*([A-Za-z]+)\s*([0-9]{0,9})\s*\]")
 _TERM = re.compile(
-    r"""['"](?P<name>.{0,1000}?)['"]\s*:\s*['"](?P<kind>[^'"]*)['"]\s*,?\s*\[(?P<numbers>[^\]]*)\](?P<rest>.*)"""
+    r"""['"](?P<name>.{0,1000}?)['"]\s*:\s*['"](?P<kind>[^'"]*)['"]"""
+    r"""[\s,]*\[(?P<numbers>[^\]]*)\](?P<rest>.*)"""
 )
 _FUZZYLITE_SIGNS = re.compile(
-    rf"generated with fuzzylite|qtfuzzylite|LockPrevious|^Version=[4-9]|'(?:{'|'.join(FUZZYLITE_FIS_SHAPES)})'",
-    re.M,
+    "|".join(
+        ["generated with fuzzylite", "qtfuzzylite", "LockPrevious", "Version=[4-9]", *FUZZYLITE_FIS_SHAPES]
+    )
 )
 _OCTAVE_SIGNS = re.compile(r"Octave|Method[ \t]*=[ \t]*'[a-z]+_(?:product|sum|difference)'")
 _PI = re.compile(
@@ -69,12 +75,16 @@ def _read(text: str) -> Draft:
         raise error(
             "unsupported", "type-2 systems are not supported", span=system["typereductionmethod"].span
         )
-    _check_counts(system, {"inputs": len(sections["input"]), "outputs": len(sections["output"])})
+    if len(rule_lines) > MAX_RULES:
+        raise FuzzError(too_many("rules", MAX_RULES, rule_lines[MAX_RULES].span))
+    _check_counts(
+        system, inputs=len(sections["input"]), outputs=len(sections["output"]), rules=len(rule_lines)
+    )
+    names: dict[str, None] = {}
     for kind in ("input", "output"):
+        inputs = list(names)
         for section in sorted(sections[kind], key=lambda each: each.number):
-            _variable(draft, section, system)
-    if len(rule_lines) < int(_count(system, "rules") or 0):
-        _check_counts(system, {"rules": len(rule_lines)})
+            names[_variable(draft, section, system, names, inputs)] = None
     operators = _operators(system)
     terms = [(each.name, list(each.terms)) for each in (*draft.inputs, *draft.outputs)]
     for line in rule_lines:
@@ -124,15 +134,10 @@ def _numbers(value: Token) -> Tokens:
     return Tokens(_PI.sub(evaluated, value.text), value.span)
 
 
-def _count(entries: dict[str, Token], things: str) -> float | None:
-    stated = entries.get(f"num{things}")
-    return Tokens(*stated).number() if stated else None
-
-
-def _check_counts(entries: dict[str, Token], found: dict[str, int]) -> None:
+def _check_counts(entries: dict[str, Token], **found: int) -> None:
+    """People add lines by hand and leave the count as it was, so only a shortfall is an error."""
     for things, count in found.items():
-        if _count(entries, things) not in (None, count):
-            stated = entries[f"num{things}"]
+        if (stated := entries.get(f"num{things}")) and Tokens(*stated).number() > count:
             message = f"the file announces {stated.text} {things} and holds {count}"
             raise error("syntax", message, "is it cut short?", span=stated.span)
 
@@ -149,25 +154,25 @@ def _stated(system: dict[str, Token], key: str) -> bool:
     return key in system and system[key].text.lower() not in ("", "none")
 
 
-def _variable(draft: Draft, section: _Section, system: dict[str, Token]) -> None:
+def _variable(
+    draft: Draft, section: _Section, system: dict[str, Token], taken: Container[str], inputs: list[str]
+) -> str:
     entries = section.entries()
     values = {key: _unquoted(value) for key, value in entries}
     written = values["name"].text if "name" in values else ""
-    taken = {each.name for each in (*draft.inputs, *draft.outputs)}
     name = unused_name(written or f"{section.kind}{section.number}", taken)
     variable = draft.add_variable(name, section.span, output=section.kind == "output")
-    inputs = [each.name for each in draft.inputs]
     for key, value in entries:
         if key.startswith("mf"):
             _term(variable, value, inputs, draft.tool)
-    if len(variable.terms) < (_count(values, "mfs") or 0):
-        _check_counts(values, {"mfs": len(variable.terms)})
+    _check_counts(values, mfs=len(variable.terms))
     _properties(variable, values)
     if section.kind == "output":
         _output_options(variable, system)
         if draft.tool is MATLAB and "default" not in values and variable.range:
             variable.set_default(sum(variable.range) / 2)
     fuzzylite.constants_as_degrees(variable)
+    return name
 
 
 def _properties(variable: DraftVariable, values: dict[str, Token]) -> None:

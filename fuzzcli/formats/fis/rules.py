@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from fuzzcli.formats.tokens import Token, to_finite
+from fuzzcli.formats.importing.tokens import Token, to_finite
 from fuzzcli.formats.vocabulary import FIS_HEDGES
 from fuzzcli.model.conditions import Always, Condition, Is, Not, Or, all_of
 from fuzzcli.model.diagnostics import Span, error

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from fuzzcli.formats import wording
 from fuzzcli.formats.export import Export, Objections
+from fuzzcli.formats.exporting import wording
+from fuzzcli.formats.exporting.plain import Plain, PlainRule, coefficients, simplify
+from fuzzcli.formats.exporting.plain_conditions import PlainVariable
 from fuzzcli.formats.fis.rules import AND, OR
 from fuzzcli.formats.foreign_shapes import FAR, write_shape
 from fuzzcli.formats.naming import Namer
-from fuzzcli.formats.plain import Plain, PlainRule, coefficients, simplify
-from fuzzcli.formats.plain_conditions import PlainVariable
 from fuzzcli.formats.rewriting import connectives
 from fuzzcli.formats.tools import MATLAB, OCTAVE
 from fuzzcli.formats.vocabulary import FIS, FIS_HEDGES, FUZZYLITE_FIS_SHAPES

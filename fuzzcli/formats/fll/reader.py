@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from fuzzcli.formats import fuzzylite
-from fuzzcli.formats.assembly import import_model
-from fuzzcli.formats.draft import Draft, DraftVariable, numbered_lines
+from fuzzcli.formats.importing import fuzzylite
+from fuzzcli.formats.importing.assembly import import_model
+from fuzzcli.formats.importing.draft import Draft, DraftVariable, numbered_lines
+from fuzzcli.formats.importing.sentences import read_rule
+from fuzzcli.formats.importing.tokens import SENTENCE, Tokens
 from fuzzcli.formats.rewriting import connectives
-from fuzzcli.formats.sentences import read_rule
-from fuzzcli.formats.tokens import SENTENCE, Tokens
 from fuzzcli.formats.tools import FUZZYLITE
 from fuzzcli.formats.vocabulary import FLL, Words
 from fuzzcli.model.diagnostics import FuzzError, Span, error, suggest

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from fuzzcli.formats import wording
 from fuzzcli.formats.export import Export, Objections
+from fuzzcli.formats.exporting import wording
+from fuzzcli.formats.exporting.plain import Plain, PlainRule, coefficients, simplify
+from fuzzcli.formats.exporting.plain_conditions import PlainVariable
 from fuzzcli.formats.foreign_shapes import write_shape
 from fuzzcli.formats.naming import Namer
-from fuzzcli.formats.plain import Plain, PlainRule, coefficients, simplify
-from fuzzcli.formats.plain_conditions import PlainVariable
 from fuzzcli.formats.tools import FUZZYLITE
 from fuzzcli.formats.vocabulary import FLL
 from fuzzcli.language.limits import MAX_SAMPLES
@@ -64,7 +64,8 @@ def _output(variable: PlainVariable, options: Resolved, plain: Plain, objections
         )
         if not options.samples or options.grid != FUZZYLITE.habits.grid:
             objections.warn(
-                f"fuzzylite defuzzifies {variable.name} on {detail} midpoints, so its answers differ a little; "
+                f"fuzzylite defuzzifies {variable.name} on {detail} midpoints, "
+                "so its answers differ a little; "
                 f"USING samples = {detail}, grid = midpoints gives them here"
             )
     wording.warn_of_tails(plain, options, objections)
@@ -90,6 +91,10 @@ def _terms(
             or (weighted and isinstance(value, Shape) and not _has_inverse(value, text))
         ):
             wording.refuse_term(variable, name, objections)
+        elif weighted and isinstance(value, Shape) and not value.kind.straight:
+            objections.warn(
+                f"the exact inverse of {value.name} is used here; in version 6, fuzzylite differs"
+            )
         yield f"  term: {name} {text}"
 
 
@@ -126,7 +131,8 @@ def _block(rules: list[PlainRule], plain: Plain, objections: Objections) -> Iter
     yield "  enabled: true"
     yield f"  conjunction: {wording.operator_word(FLL.ands, 'and_', rules, objections)}"
     yield f"  disjunction: {wording.operator_word(FLL.ors, 'or_', rules, objections)}"
-    yield f"  implication: {'none' if weighted else wording.operator_word(FLL.ands, 'implication', rules, objections)}"
+    implication = "none" if weighted else wording.operator_word(FLL.ands, "implication", rules, objections)
+    yield f"  implication: {implication}"
     yield f"  activation: {f'Threshold >= {number_text(options.cutoff)}' if own_cutoff else 'General'}"
     for rule in rules:
         if reason := _obstacle(rule):

@@ -34,9 +34,6 @@ class _Python(Printer):
             return repr(step.value), SIGN if step.high < 0 else ATOM
         if step.operation == "cell":
             return _reading_text(step.value), ATOM
-        if step.operation == "flush":
-            inner = step.operands[0]
-            return (self.name(inner), ATOM) if self.has_name(inner) else self.formula(inner)
         return " ".join(self.branches(step)), CHOICE
 
     def branches(self, step: Expression) -> list[str]:
@@ -69,7 +66,7 @@ def _wrapped(arithmetic: str) -> list[str]:
 
 
 def _reading_text(reading: Reading) -> str:
-    meanings: dict[str | float, float | None] = {}
+    meanings: dict[object, float | None] = {}
     for key, meaning in (*((label_key(word), meaning) for word, meaning in reading.words), *reading.numbers):
         meanings.setdefault(key, meaning)
     return f"read(row, {reading.header!r}, {meanings!r}{'' if reading.numeric else ', numeric=False'})"
@@ -90,7 +87,7 @@ def _body(results: dict[str, Expression]) -> Iterator[str]:
 
 def write_python(model: Model, name: str = "model") -> Export:
     objections = Objections("Python")
-    results = record(model, objections)
+    results = record(model, objections, underflow_fails=False)
     template = Template(files(__package__).joinpath("module.py.template").read_text(encoding="utf-8"))
     text = template.substitute(
         name=repr(name),

@@ -11,24 +11,29 @@ from fuzzcli.formats.scalar.expression import INFINITY, Expression
 from fuzzcli.formats.scalar.tape import LONGEST_LIST, Tape, in_groups
 
 FLUSH = 1e-130
-"""Adding this and taking it away again leaves a number above 1e-113 as it is, and makes one under 1e-146 zero."""
+"""Adding this and taking it away leaves a number above 1e-113 as it is, and makes one under 1e-146 zero."""
 LEAST_EXPONENT = -335.0
-_FLUSHED = 1e-147
+_FLUSHED, _UNTOUCHED = 1e-147, 1e-113
 _LARGE = 1e150
 _LARGEST, _SMALLEST = 1e301, 1e-301
 _PRECISION = 1e-17
 
 
 class Arithmetic(Tape):
+    def __init__(self, *, underflow_fails: bool) -> None:
+        super().__init__()
+        self._underflow_fails = underflow_fails
+
     def flush(self, value: Expression) -> Expression:
-        """The value, or zero if it is so small that a product could underflow. Only SQL has need of it."""
+        """The value, or zero if it is so small that a product could underflow."""
+        if not self._underflow_fails:
+            return value
         if value.least >= _FLUSHED or value.is_constant:
             return value if value.least >= _FLUSHED else self.of(0.0)
-        low, high = (
-            0.0 if abs(each) < 1e-100 and each * side > 0 else each
-            for each, side in ((value.low, 1), (value.high, -1))
-        )
-        return self.step("flush", (value,), low=low, high=high, least=_FLUSHED)
+        low = value.low if value.low > _UNTOUCHED else min(value.low, 0.0)
+        high = value.high if value.high < -_UNTOUCHED else max(value.high, 0.0)
+        flushed = self.step("flush", (value,), low=low, high=high, least=_FLUSHED)
+        return flushed.named(f"{value.name} flushed") if value.name else flushed
 
     def _moderate(self, value: Expression) -> Expression:
         return self.clamp(value, -_LARGE, _LARGE)
@@ -83,7 +88,7 @@ class Arithmetic(Tape):
         if b.low > 0 or b.high < 0:
             corners = [x / y for x in (a.low, a.high) for y in (b.low, b.high)]
             return self.step("/", (a, b), low=min(corners), high=max(corners), least=a.least / b.most)
-        most = max(a.most / b.least, INFINITY)
+        most = max(a.most / max(b.least, _FLUSHED), INFINITY)
         low = 0.0 if min(a.low, b.low) >= 0 else -most
         return self.step("ratio", (a, b), low=low, high=most, least=a.least / (b.most or 1))
 

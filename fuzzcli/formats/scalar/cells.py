@@ -43,7 +43,8 @@ class Cell:
 def _reading(declared: Input) -> Reading:
     meanings: list[tuple[str, float | None]] = [(label, None) for label in declared.missing_when]
     meanings += ((label, float(index)) for index, label in enumerate(declared.categories))
-    meanings += (pair for pair in declared.typical_values().items() if not NUMBER.fullmatch(pair[0].strip()))
+    typical = (pair for pair in declared.cell_words().items() if not NUMBER.fullmatch(pair[0].strip()))
+    meanings += ((name, value) for name, value in typical if abs(value) <= LARGEST_CELL)
     words = tuple(pair for pair in meanings if not NUMBER.fullmatch(pair[0].strip()))
     numbers = tuple((float(label), meaning) for label, meaning in meanings if NUMBER.fullmatch(label.strip()))
     return Reading(declared.header, words, numbers, declared.is_numeric)
@@ -65,5 +66,5 @@ def read_cell(tape: Arithmetic, declared: Input) -> Cell:
             given = tape.clamp(given, low, high)
     stand_in = declared.categories.index(fill) if isinstance(fill, str) else fill or 0.0
     value = tape.where(empty | bad, stand_in, given).within(-LARGEST_CELL, LARGEST_CELL)
-    known = Known(tape.flush(value).named(name), empty if fill is None else never)
+    known = Known(value.named(name), empty if fill is None else never)
     return Cell(known, bad, empty, never if fill is None else empty, outside)

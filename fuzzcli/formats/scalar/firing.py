@@ -93,7 +93,7 @@ class Firing:
         return self._tape.all_of([~self._open, *faint]).named(f"{self._name} faint")
 
     def fires(self) -> Expression:
-        """Whether some rule has a strength, however small; on an open row, whatever the unknown cells hold."""
+        """Whether some rule has a strength, however small; on an open row, whatever is unknown."""
         tape = self._tape
         by_logs = self._top > -INFINITY / 1e10 if self._may_underflow else tape.of(False)
         if self._may_underflow and self._logs_suffice:

@@ -10,13 +10,13 @@ from fuzzcli.engine.folding import combiner
 from fuzzcli.engine.inference import Status
 from fuzzcli.formats.columns import added_names
 from fuzzcli.formats.export import Objections
+from fuzzcli.formats.scalar.areas import NoClosedForm
 from fuzzcli.formats.scalar.arithmetic import Arithmetic
-from fuzzcli.formats.scalar.cells import Cell, Known, read_cell
+from fuzzcli.formats.scalar.cells import LARGEST_CELL, Cell, Known, read_cell
 from fuzzcli.formats.scalar.degrees import fold
 from fuzzcli.formats.scalar.expression import Expression
 from fuzzcli.formats.scalar.firing import Firing
 from fuzzcli.formats.scalar.heads import Decision, Heads
-from fuzzcli.formats.scalar.mamdani import NoClosedForm
 from fuzzcli.model.conditions import Is, Missing, atoms
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Output
@@ -43,10 +43,12 @@ class _Reach:
     """The outputs whose undecided rows it shares."""
 
 
-def record(model: Model, objections: Objections) -> dict[str, Expression]:
+def record(model: Model, objections: Objections, *, underflow_fails: bool) -> dict[str, Expression]:
     """The columns that `fuzz score` would add, by name."""
-    recorder = _Recorder(model)
+    recorder = _Recorder(model, Arithmetic(underflow_fails=underflow_fails))
     for output in model.evaluation_order():
+        if not all(abs(number) <= LARGEST_CELL for number in _factors(model, output)):
+            objections.refuse(f"numbers beyond {LARGEST_CELL:g}, which {output.name} has", output.span)
         try:
             with np.errstate(all="ignore"):
                 recorder.add(output)
@@ -61,9 +63,16 @@ def record(model: Model, objections: Objections) -> dict[str, Expression]:
     return dict(zip(added_names(model.visible_outputs, headers), results, strict=True))
 
 
+def _factors(model: Model, output: Output) -> Iterator[float]:
+    yield from (link.conclusion.weight for link in model.links(output))
+    yield from (each.weight for each in model.baselines_of(output))
+    for linear in model.expressions(output):
+        yield from (linear.constant, *(part.coefficient for part in linear.parts))
+
+
 class _Recorder:
-    def __init__(self, model: Model) -> None:
-        self._model, self._tape = model, Arithmetic()
+    def __init__(self, model: Model, tape: Arithmetic) -> None:
+        self._model, self._tape = model, tape
         self._cells: dict[str, Cell] = {each.name: read_cell(self._tape, each) for each in model.read_inputs}
         self._slots = {(name, "value", ""): cell.known for name, cell in self._cells.items()}
         for name, cell in self._cells.items():
@@ -156,7 +165,8 @@ class _Recorder:
             for name, each in blamed.items()
         )
         yield from (Verdict(Status.MISSING, each, name) for name, each in blamed.items())
-        yield Verdict(Status.MISSING, stuck)
+        inherited = self._tape.any_of(self._up_to(Status.TIE, other) for other in reach.follows)
+        yield Verdict(Status.NO_RULE, stuck & ~inherited)
 
     def _blank(self, reach: _Reach) -> Expression:
         empties = (self._cells[name].empty for name in reach.inputs)

@@ -26,7 +26,10 @@ def cell_lines(reading: Reading, raw: str, text: str) -> list[str]:
         # Text gives every type a number, but SQLite's has only 15 digits.
         number = f"CAST({raw if reading.numeric else text} AS {DOUBLE})"
         first, *rest = _tests_for_no_number(text)
-        lines += [f"  WHEN {first}", *(f"    OR {test}" for test in rest), f"    THEN {literal(INFINITY)}"]
+        # Most cells are plain digits around a point, which spares them the other tests.
+        unusual = f"(RTRIM(LTRIM({text}, '{_DIGITS}'), '{_DIGITS}') NOT IN ('', '.') OR {text} = '.')"
+        lines += [f"  WHEN {unusual} AND (", f"    {first}", *(f"    OR {test}" for test in rest)]
+        lines.append(f"  ) THEN {literal(INFINITY)}")
         lines += (
             f"  WHEN {number} = {literal(given)} THEN {literal(value)}" for given, value in reading.numbers
         )

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from fuzzcli.formats.draft import unused_name
 from fuzzcli.formats.export import Export, Objections
+from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.scalar.expression import Expression
 from fuzzcli.formats.scalar.printing import WIDTH, one_line
 from fuzzcli.formats.scalar.program import record
@@ -16,7 +16,7 @@ from fuzzcli.model.model import Model
 MAX_COLUMNS = 1600
 """PostgreSQL's limit, which is the lowest of the three."""
 _NEW_COLUMNS = 400
-# Without it, a planner copies each column's formula to wherever the column is used, which multiplies without end.
+# Without it, a planner copies each column's formula to wherever it is used, and the copies multiply.
 _FENCE = "LIMIT 9223372036854775807 OFFSET 0"
 
 
@@ -28,7 +28,7 @@ class _Column(NamedTuple):
 
 def write_sql(model: Model, table: str = "data") -> Export:
     objections = Objections("SQL")
-    results = record(model, objections)
+    results = record(model, objections, underflow_fails=True)
     printer = Sql(results.values(), ())
     row = unused_name("fuzz_row", {each.header.lower() for each in model.inputs})
     cells = [step for step in printer.kept if step.operation == "cell"]
@@ -51,10 +51,13 @@ def write_sql(model: Model, table: str = "data") -> Export:
         _Column(identifier(name), [printer.name(step)] if printer.has_name(step) else printer.lines(step))
         for name, step in results.items()
     ]
-    lines += ["), fuzz_results AS (", *_select([row], added), f"  FROM {source}", ")"]
+    lines += ["), fuzz_results AS MATERIALIZED (", *_select([row], added), f"  FROM {source}"]
     lines += [
+        "  -- This adds no row. Without it SQLite expects almost none, and joins without an index.",
+        f"  UNION ALL SELECT {row}{', NULL' * len(added)} FROM fuzz_rows WHERE 1 = 0",
+        ")",
         f"SELECT {', '.join(['fuzz_rows.*', *(f'fuzz_results.{each.name}' for each in added)])}",
-        f"FROM fuzz_rows JOIN fuzz_results ON fuzz_results.{row} = fuzz_rows.{row}",
+        f"FROM fuzz_rows LEFT JOIN fuzz_results ON fuzz_results.{row} = fuzz_rows.{row}",
         f"ORDER BY fuzz_rows.{row}",
     ]
     return objections.finish(lines)

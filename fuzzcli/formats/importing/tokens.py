@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from fuzzcli.language.limits import MAX_NESTING
-from fuzzcli.language.validation import too_deep
+from fuzzcli.language.validation import too_deep, too_many
 from fuzzcli.model.diagnostics import FuzzError, Span, error
 from fuzzcli.model.labels import NUMBER
 
+LONGEST_WORD = 1000
 _COMMENT = r"//[^\n]*|\#[^\n]*|/\*.*?(?:\*/|\Z)|\(\*.*?(?:\*\)|\Z)"
 _UNSIGNED = r"(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 PROGRAM = re.compile(rf"{_COMMENT}|(?P<word>{_UNSIGNED}(?!\w)|\w+(?:\.\w+)*|:=|\.\.|\S)", re.DOTALL)
@@ -50,7 +51,10 @@ def _scan(text: str, pattern: re.Pattern[str], start: Span) -> Iterator[Token]:
             if breaks := text.count("\n", position, match.start()):
                 line, line_start = line + breaks, text.rfind("\n", position, match.start()) + 1
             position = match.start()
-            yield Token(word, Span(line, position - line_start + 1, len(word)))
+            span = Span(line, position - line_start + 1, len(word))
+            if len(word) > LONGEST_WORD:
+                raise FuzzError(too_many("characters in this word", LONGEST_WORD, span))
+            yield Token(word, span)
 
 
 class Tokens:

@@ -2,11 +2,11 @@
 
 import math
 import sys
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any, NamedTuple
 
+from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.tools import Tool
 from fuzzcli.language.limits import MAX_RULES, MAX_TERMS, MAX_VARIABLES
 from fuzzcli.language.validation import too_many
@@ -14,12 +14,6 @@ from fuzzcli.model.diagnostics import FuzzError, Span
 from fuzzcli.model.options import Options
 from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Linear, Rule
-
-
-def unused_name(name: str, taken: Container[str]) -> str:
-    return (
-        name if name not in taken else next(each for at in count(2) if (each := f"{name}_{at}") not in taken)
-    )
 
 
 class DraftTerm(NamedTuple):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fuzzcli.formats.export import Objections
+from fuzzcli.formats.exporting.plain_conditions import NotPlain, PlainConditions, PlainVariable
 from fuzzcli.formats.naming import Namer
-from fuzzcli.formats.plain_conditions import NotPlain, PlainConditions, PlainVariable
 from fuzzcli.model.conditions import Always, Condition
 from fuzzcli.model.diagnostics import Span
 from fuzzcli.model.labels import NUMBER
@@ -15,13 +15,101 @@ from fuzzcli.model.options import SUM, WEIGHTED_DEFUZZIFIERS, Resolved
 from fuzzcli.model.statements import Conclusion, Input, Linear, Output, Rule
 
 # The keywords and functions of FCL, jFuzzyLogic and fuzzylite.
-_RESERVED = """
-    if is then and or not with any very somewhat seldom extremely rule term range method default act accu nc real
-    function min max sum prod asum bsum nsum bdif probor cog cogs cogf coa lm rm mm trian trape gauss gauss2 gbell
-    sigm dsigm cosine singletons dmin dmax nipmin nipmax hamacher einstein var fuzzify defuzzify ruleblock option
-    abs fabs exp ln log log10 log1p sqrt pow round floor ceil fmod sin cos tan asin acos atan atan2 sinh cosh tanh
-    asinh acosh atanh gt ge eq neq le lt inf nan infinity
-""".split()  # noqa: SIM905
+_RESERVED = [
+    "if",
+    "is",
+    "then",
+    "and",
+    "or",
+    "not",
+    "with",
+    "any",
+    "very",
+    "somewhat",
+    "seldom",
+    "extremely",
+    "rule",
+    "term",
+    "range",
+    "method",
+    "default",
+    "act",
+    "accu",
+    "nc",
+    "real",
+    "function",
+    "min",
+    "max",
+    "sum",
+    "prod",
+    "asum",
+    "bsum",
+    "nsum",
+    "bdif",
+    "probor",
+    "cog",
+    "cogs",
+    "cogf",
+    "coa",
+    "lm",
+    "rm",
+    "mm",
+    "trian",
+    "trape",
+    "gauss",
+    "gauss2",
+    "gbell",
+    "sigm",
+    "dsigm",
+    "cosine",
+    "singletons",
+    "dmin",
+    "dmax",
+    "nipmin",
+    "nipmax",
+    "hamacher",
+    "einstein",
+    "var",
+    "fuzzify",
+    "defuzzify",
+    "ruleblock",
+    "option",
+    "abs",
+    "fabs",
+    "exp",
+    "ln",
+    "log",
+    "log10",
+    "log1p",
+    "sqrt",
+    "pow",
+    "round",
+    "floor",
+    "ceil",
+    "fmod",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "atan2",
+    "sinh",
+    "cosh",
+    "tanh",
+    "asinh",
+    "acosh",
+    "atanh",
+    "gt",
+    "ge",
+    "eq",
+    "neq",
+    "le",
+    "lt",
+    "inf",
+    "nan",
+    "infinity",
+]
 _ELSEWHERE = "--to python and --to sql can"
 
 
@@ -48,7 +136,11 @@ class Plain:
 def simplify(model: Model, objections: Objections, name_characters: str = "") -> Plain:
     _check_variables(model, objections)
     plain, namer, depths = Plain(), Namer(_RESERVED, name_characters), _depths(model)
-    for variable in (*model.inputs, *sorted(model.outputs, key=lambda output: depths[output.name])):
+    variables: list[Input | Output] = [
+        *model.inputs,
+        *sorted(model.outputs, key=lambda each: depths[each.name]),
+    ]
+    for variable in variables:
         wanted = variable.header if isinstance(variable, Input) else variable.name
         made = PlainVariable(variable, namer.new(wanted), Namer(_RESERVED, name_characters))
         plain.variables[variable.name] = made
@@ -70,9 +162,7 @@ def _check_variables(model: Model, objections: Objections) -> None:
                 f"the classes of {output.name}: its outputs are numbers", output.span, _ELSEWHERE
             )
             for link in model.links(output)[:1]:
-                objections.refuse_rule(
-                    link.position + 1, link.rule, "it concludes a class, as do the like of it"
-                )
+                objections.refuse_rule(link.position + 1, link.rule, "it concludes a class")
         elif output.hidden:
             objections.warn(f"{output.name} is HIDDEN here, and becomes an output like any other")
     for each in model.inputs:

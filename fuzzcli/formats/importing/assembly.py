@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from fuzzcli.formats.draft import Draft, DraftRule, DraftVariable, unused_name
+from fuzzcli.formats.importing.draft import Draft, DraftRule, DraftVariable
+from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.rewriting import connectives
-from fuzzcli.language.limits import MAX_BYTES
-from fuzzcli.language.validation import too_many, validate
+from fuzzcli.language.validation import refuse_oversized, validate
 from fuzzcli.model.conditions import Always, Is
 from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.model.model import Model
@@ -23,8 +23,7 @@ _HABITS = {"samples", "grid", "extremely", "hedge", "cutoff"}
 def import_model(read: Callable[[str], Draft], text: str, path: str) -> Model:
     """Runs a reader, and gives its errors their file."""
     try:
-        if len(text) > MAX_BYTES:
-            raise FuzzError(too_many("characters", MAX_BYTES))
+        refuse_oversized(text)
         model = _assemble(read(text.removeprefix("\ufeff")), PurePath(path).name)
         if problems := validate(model):
             raise FuzzError(*problems)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from fuzzcli.formats.tokens import Tokens
+from fuzzcli.formats.importing.tokens import Tokens
 from fuzzcli.formats.vocabulary import HEDGE_WORDS
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
 from fuzzcli.model.diagnostics import FuzzError, Span, error

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fuzzcli.formats.draft import Draft, DraftRule, DraftVariable
 from fuzzcli.formats.foreign_shapes import level, read_shape
+from fuzzcli.formats.importing.draft import Draft, DraftRule, DraftVariable
+from fuzzcli.formats.importing.sentences import read_formula
+from fuzzcli.formats.importing.tokens import Token, Tokens
 from fuzzcli.formats.rewriting import map_statements
-from fuzzcli.formats.sentences import read_formula
-from fuzzcli.formats.tokens import Token, Tokens
 from fuzzcli.formats.vocabulary import Vocabulary
 from fuzzcli.model.conditions import Always, Condition, Is, Not
 from fuzzcli.model.diagnostics import FuzzError, Span, error

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from fuzzcli.formats.export import Objections
-from fuzzcli.formats.plain import Plain, PlainRule
-from fuzzcli.formats.plain_conditions import PlainVariable
+from fuzzcli.formats.exporting.plain import Plain, PlainRule
+from fuzzcli.formats.exporting.plain_conditions import PlainVariable
 from fuzzcli.formats.rewriting import connectives
 from fuzzcli.formats.tools import FUZZYLITE, Tool
 from fuzzcli.formats.vocabulary import HEDGE_WORDS, Words
@@ -95,7 +95,7 @@ def has_outer_not(condition: Condition) -> bool:
 
 
 def operator_word(words: Words[Operator], field: str, rules: list[PlainRule], objections: Objections) -> str:
-    """The word for one operator of rules that share it. One that the format lacks matters only if it is used."""
+    """The word for an operator that these rules share. One that the format lacks matters only if used."""
     operator = getattr(rules[0].options, field)
     if word := words.write(operator) or words.write(_SAME_OPERATOR.get(operator, operator)):
         return word
@@ -158,6 +158,4 @@ def refuse_joined_terms(
 def warn_of_tails(plain: Plain, options: Resolved, objections: Objections) -> None:
     shapes = (value for each in plain.inputs for value in each.terms.values() if isinstance(value, Shape))
     if not options.cutoff and options.defuzzify != "sum" and any(shape.kind.log_degree for shape in shapes):
-        objections.warn(
-            "fuzzylite 6 drops strengths under 1e-6, which shows far from every rule; so does SET cutoff = 1e-6"
-        )
+        objections.warn("fuzzylite 6 drops strengths under 1e-6, as SET cutoff = 1e-6 does here")
