@@ -69,7 +69,8 @@ class CoverageCounter:
             answers = self._program.run(Table(columns, len(truth[rows]), table.path), strengths=True).answers
             parts.append(Outcomes.of(answers[self._output.name], truth[rows]))
             weights = self._weights(truth[rows])
-            counts += np.vstack([self._covered(answers[each.name]) @ weights for each in self._outputs])
+            with np.errstate(over="ignore", invalid="ignore"):
+                counts += np.vstack([self._covered(answers[each.name]) @ weights for each in self._outputs])
         return Outcomes.join(parts), counts
 
     def _weights(self, truth: Floats) -> Floats:
@@ -99,5 +100,5 @@ class CoverageCounter:
         if classes and conclusion.output == self._output.name and isinstance(conclusion.value, str):
             hits = sums[[label_key(name) for name in classes].index(label_key(conclusion.value))]
             precision = proportion(hits if conclusion.weight >= 0 else rows - hits, rows)
-        mean = float(sums[1] / rows) if rows and not classes else None
+        mean = float(sums[1] / rows) if rows and not classes and np.isfinite(sums[1]) else None
         return RuleCoverage(link, rows, proportion(rows, labelled_rows), precision, mean)

@@ -48,7 +48,8 @@ def interval_text(name: str, figure: Figure) -> str:
     """`93.0–96.6`, or nothing where there is no interval."""
     if figure.low is None or figure.high is None:
         return ""
-    low, high = (_number(name, end, figure.value or figure.high) for end in (figure.low, figure.high))
+    size = max(abs(figure.value or 0.0), figure.high / 2 - figure.low / 2)
+    low, high = (_number(name, end, size) for end in (figure.low, figure.high))
     return f"{low} to {high}" if "-" in low + high else f"{low}–{high}"
 
 

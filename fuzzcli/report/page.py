@@ -8,14 +8,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from fuzzcli.analysis.assess.assessment import Assessment, assess
-from fuzzcli.analysis.axes import outputs_behind
 from fuzzcli.analysis.evaluation import Evaluation
 from fuzzcli.analysis.outcomes import output_for
-from fuzzcli.analysis.sentences import counted, output_sentences, size_text
+from fuzzcli.analysis.sentences import counted, size_text
 from fuzzcli.engine.program import Program
 from fuzzcli.learn.method import Progress, silent
 from fuzzcli.model.model import Model
 from fuzzcli.report import wording
+from fuzzcli.report.cards import card
 from fuzzcli.report.cases import Case, Casebook
 from fuzzcli.report.charts.canvas import FULL, Chart, inline_svg
 from fuzzcli.report.charts.classes import confusion_chart, curve_charts
@@ -28,7 +28,7 @@ from fuzzcli.report.history import Run
 from fuzzcli.report.subject import Subject, batches
 from fuzzcli.report.surface import response_surface
 
-MOST_RULES, MOST_INPUTS, MOST_OUTPUTS = 40, 18, 6
+MOST_RULES, MOST_INPUTS = 40, 18
 
 
 @dataclass(frozen=True)
@@ -89,23 +89,27 @@ def page_html(report: Report) -> str:
         loader=PackageLoader("fuzzcli.report"),
         autoescape=True,
         undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
         keep_trailing_newline=True,
     )
     # Matplotlib has escaped the text inside a chart.
     environment.filters["svg"] = lambda chart: Markup(inline_svg(chart))
     environment.filters["counted"] = counted
-    environment.tests["wide"] = lambda chart: chart.frame.width == FULL
+    environment.tests["wide"] = _is_wide
     return environment.get_template("page.html").render(_facts(report))
+
+
+def _is_wide(chart: Chart) -> bool:
+    return chart.frame.width == FULL
 
 
 def _facts(report: Report) -> dict[str, Any]:
     subject, wishes, assessment = report.subject, report.wishes, report.assessment
     model, evaluation = subject.model, assessment.evaluation
     rules = wording.rule_lines(subject, assessment.rules)
+    metrics = wording.metrics_grid(evaluation, report.before)
+    # Beside a wide confusion matrix there is no column to stand in.
+    across = len(metrics.rows) <= 5 and any(map(_is_wide, report.charts["confusion"]))
     widest = sorted(range(len(rules)), key=lambda at: -rules[at][0])
-    outputs = outputs_behind(model, subject.output.name)[: None if wishes.everything else MOST_OUTPUTS]
     return {
         "title": wishes.title or f"A fuzzy model of {subject.output.name}",
         "version": version("fuzzcli"),
@@ -114,17 +118,16 @@ def _facts(report: Report) -> dict[str, Any]:
         "evaluation": evaluation,
         "assessment": assessment,
         "size": size_text(model),
-        "header": "\n".join(line.strip() for line in model.header).strip(),
+        "header": [line.strip() for line in model.header],
         "headline": wording.headline(evaluation),
         "caveats": list(wording.caveats(evaluation)),
-        "metrics": wording.metrics_grid(evaluation, report.before),
+        "metrics": wording.transposed(metrics) if across else metrics,
+        "across": across,
         "grids": list(wording.further_grids(evaluation, assessment.subgroups, subject.least)),
-        "mechanics": [
-            " ".join(output_sentences(model, each)) for each in model.outputs if each.name in outputs
-        ],
+        "mechanics": wording.mechanics(subject),
         "rules": [rules[at][1] for at in sorted(widest[: None if wishes.everything else MOST_RULES])],
-        "rule_count": len(rules),
+        "rules_left_out": 0 if wishes.everything else max(0, len(rules) - MOST_RULES),
         "inputs_left_out": 0 if wishes.everything else max(0, len(subject.values) - MOST_INPUTS),
-        "cards": [wording.card(subject, case) for case in report.cases],
+        "cards": [card(subject, case) for case in report.cases],
         "charts": report.charts,
     }

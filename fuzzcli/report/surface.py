@@ -17,6 +17,8 @@ from fuzzcli.report.subject import Subject
 
 _FINE, _COARSE = 101, 9
 _CLASSES_TRIED = 8
+# An end is often the very number that stands for an empty cell.
+_INSET = 1e-9
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Surface:
     answer: Answer
     """For the cells of the grid, line by line from the bottom."""
     held: dict[str, Cell]
+
+    @property
+    def ends(self) -> list[Floats]:
+        return [steps[[0, -1]] + np.ptp(steps) * _INSET * np.array([-2, 2]) for steps in self.steps]
 
 
 def response_surface(subject: Subject, asked: Sequence[str] = ()) -> Surface | None:
@@ -86,6 +92,5 @@ def _steps(subject: Subject, name: str, side: int) -> Floats:
     if variable.listed:
         return np.linspace(-0.499, len(variable.listed) - 0.501, side)
     low, high = view(variable, subject.values[name], subject.least)
-    # An end is often the very number that stands for an empty cell.
-    inset = (high - low) * 1e-9
+    inset = (high - low) * _INSET
     return np.linspace(low + inset, high - inset, side)

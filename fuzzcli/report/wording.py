@@ -7,19 +7,16 @@ from typing import NamedTuple
 from fuzzcli.analysis.axes import outputs_behind
 from fuzzcli.analysis.coverage import RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.explanation import Effect, Explanation, Reading
 from fuzzcli.analysis.metric_names import METRICS, UNDEFINED, interval_text, value_text
-from fuzzcli.analysis.sentences import cell_text, counted, figure, rule_sentence
+from fuzzcli.analysis.sentences import counted, listed, output_sentences, rule_sentence
 from fuzzcli.engine.inference import Status
 from fuzzcli.model.labels import number_text
 from fuzzcli.model.model import Link
-from fuzzcli.report.cases import Case
 from fuzzcli.report.charts.palette import BLUE, MUTED, class_colours
 from fuzzcli.report.subject import Subject
 from fuzzcli.stats.intervals import Figure
 
 _RATES = ("sensitivity", "specificity", "ppv", "npv")
-_CASE_RULES, _CASE_INPUTS = 4, 14
 
 
 class Stated(NamedTuple):
@@ -45,16 +42,6 @@ class RuleLine(NamedTuple):
     quality: Stated = Stated("")
 
 
-class Card(NamedTuple):
-    case: Case
-    answer: str
-    remarks: list[str]
-    cells: list[tuple[str, str, str]]
-    """An input's name, value and degrees."""
-    more_cells: int
-    rules: list[RuleLine]
-
-
 def stated(name: str, found: Figure) -> Stated:
     return Stated(value_text(name, found.value), interval_text(name, found))
 
@@ -78,6 +65,16 @@ def caveats(evaluation: Evaluation) -> Iterator[str]:
         yield f"{counted(evaluation.unlabelled, 'row')} without a label, left out."
 
 
+def mechanics(subject: Subject) -> list[str]:
+    """How the output turns rules into an answer, then the outputs behind it, those that are alike as one."""
+    model, alike = subject.model, dict[str, list[str]]()
+    behind = outputs_behind(model, subject.output.name)
+    for output in (subject.output, *(each for each in model.outputs if each.name in behind[1:])):
+        words = " ".join(output_sentences(model, output))
+        alike.setdefault(words.removeprefix(output.name), []).append(output.name)
+    return [f"{'Each of ' * (len(names) > 1)}{listed(names)}{words}" for words, names in alike.items()]
+
+
 def metrics_grid(evaluation: Evaluation, before: Evaluation | None) -> Grid:
     columns = {"Before": before, "After training": evaluation} if before else {"Value": evaluation}
     names = (name for name in METRICS if name in evaluation.metrics and "error_rate" not in name)
@@ -86,6 +83,11 @@ def metrics_grid(evaluation: Evaluation, before: Evaluation | None) -> Grid:
         for name in names
     ]
     return Grid("All figures", ["", *columns], rows)
+
+
+def transposed(grid: Grid) -> Grid:
+    rows = [(name, [cells[at] for _, cells in grid.rows]) for at, name in enumerate(grid.headers[1:])]
+    return grid._replace(headers=["", *(name for name, _ in grid.rows)], rows=rows)
 
 
 def further_grids(
@@ -112,7 +114,7 @@ def _grid(title: str, corner: str, rows: Mapping[str, Mapping[str, Figure]], nam
 
 
 def rule_lines(subject: Subject, coverage: Sequence[RuleCoverage]) -> list[tuple[int, RuleLine]]:
-    """Each rule with the rows that it covers. Conclusions get lines of their own where their figures differ."""
+    """Each rule with the rows that it covers; a line for each conclusion, where their figures differ."""
     alike: dict[object, list[RuleCoverage]] = {}
     for each in coverage:
         alike.setdefault((each.link.position, each.rows, each.precision), []).append(each)
@@ -122,12 +124,12 @@ def rule_lines(subject: Subject, coverage: Sequence[RuleCoverage]) -> list[tuple
 def _covering(subject: Subject, group: Sequence[RuleCoverage]) -> RuleLine:
     first, links = group[0], [each.link for each in group]
     if 0 < first.rows < subject.least:
-        return _line(subject, links, 0.0, f"<{subject.least}")._replace(quality=Stated(UNDEFINED))
+        return rule_line(subject, links, 0.0, f"<{subject.least}")._replace(quality=Stated(UNDEFINED))
     quality = stated("ppv", first.precision) if subject.output.classes else stated("bias", Figure(first.mean))
-    return _line(subject, links, first.coverage.value or 0.0, f"{first.rows:,}")._replace(quality=quality)
+    return rule_line(subject, links, first.coverage.value or 0.0, f"{first.rows:,}")._replace(quality=quality)
 
 
-def _line(subject: Subject, links: Sequence[Link], bar: float, amount: str) -> RuleLine:
+def rule_line(subject: Subject, links: Sequence[Link], bar: float, amount: str) -> RuleLine:
     rule, conclusion = links[0].rule, links[0].conclusion
     sentence = rule_sentence(
         subject.model, replace(rule, conclusions=tuple(each.conclusion for each in links))
@@ -135,54 +137,3 @@ def _line(subject: Subject, links: Sequence[Link], bar: float, amount: str) -> R
     own = conclusion.output == subject.output.name and conclusion.weight > 0
     colour = class_colours(subject.target).get(str(conclusion.value), BLUE) if own else MUTED
     return RuleLine(str(rule.span.line) if rule.span else "", rule.name or "", sentence, colour, bar, amount)
-
-
-def card(subject: Subject, case: Case) -> Card:
-    own = case.explanations[subject.output.name]
-    answer = figure(own.prediction, 4) if isinstance(own.prediction, float) else own.prediction or "undecided"
-    effects = _effects(subject, case)
-    rules = [_fired(subject, effect) for effect in effects[:_CASE_RULES]]
-    ranks = {name: rank for rank, name in enumerate(subject.importance)}
-    readings = sorted(own.readings, key=lambda reading: ranks[reading.input.name])
-    cells = [_cell(reading) for reading in readings[:_CASE_INPUTS]]
-    remarks = list(_remarks(subject, own, len(effects) - len(rules)))
-    return Card(case, answer, remarks, cells, len(readings) - len(cells), rules)
-
-
-def _effects(subject: Subject, case: Case) -> list[Effect]:
-    """The output's own rules or, where it has none, those of the outputs that its scores are made of."""
-    if subject.model.links(subject.output):
-        return list(case.explanations[subject.output.name].effects)
-    behind = outputs_behind(subject.model, subject.output.name)
-    last = (name for name in behind if name in subject.model.reads(subject.output))
-    effects = (effect for name in last for effect in case.explanations[name].effects)
-    return sorted(effects, key=lambda effect: -abs(effect.contribution or 0.0))
-
-
-def _fired(subject: Subject, effect: Effect) -> RuleLine:
-    line = _line(subject, [effect.link], effect.strength, figure(effect.strength, 2))
-    adds = "" if effect.contribution is None else figure(effect.contribution)
-    return line._replace(quality=Stated(adds))
-
-
-def _cell(reading: Reading) -> tuple[str, str, str]:
-    name, value = reading.input.name, reading.value
-    if value is None:
-        return name, "empty" if reading.empty else "unreadable", ""
-    strongest = sorted(reading.degrees.items(), key=lambda item: -item[1])[:2]
-    held = (f"{term} {degree:.2f}" for term, degree in strongest if degree >= 0.005)
-    return name, cell_text(value) + " (filled)" * reading.empty, ", ".join(held)
-
-
-def _remarks(subject: Subject, explanation: Explanation, more: int) -> Iterator[str]:
-    if more:
-        yield f"{counted(more, 'more rule')} fired."
-    if explanation.baselines:
-        starts = (f"{name} {figure(amount, 4)}" for name, amount in explanation.baselines.items())
-        yield f"Baseline: {', '.join(starts)}."
-    if any(explanation.scores.values()):
-        ranked = sorted(explanation.scores.items(), key=lambda item: -item[1])[:3]
-        word = "Probabilities" if subject.target.probabilities else "Scores"
-        yield f"{word}: {', '.join(f'{name} {score:z.3f}' for name, score in ranked)}."
-    if explanation.status != Status.OK:
-        yield f"Status: {explanation.status_text}."

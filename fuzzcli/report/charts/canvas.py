@@ -73,6 +73,8 @@ class Chart:
     draw: Callable[[Axes], object]
     frame: Frame = Frame()  # noqa: RUF009 (a tuple)
     key: tuple[Entry, ...] = ()
+    footnote: str = ""
+    """What is too long for the caption."""
 
 
 def label(text: str, most: int = 56) -> str:

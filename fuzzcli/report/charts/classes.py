@@ -1,7 +1,9 @@
 """The confusion matrix, and the curves of a class's score."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +19,7 @@ from fuzzcli.stats import curves
 from fuzzcli.stats.curves import Band, Curve
 from fuzzcli.stats.ranking import Ranking
 
-_MOST_NUMBERED, _MOST_NAMED, _MOST_CURVES = 30, 60, 40
+_MOST_SLANTED, _MOST_NUMBERED, _MOST_NAMED, _MOST_CURVES = 16, 30, 50, 40
 _RESOLUTION = 500
 _THRESHOLDS = np.arange(1, 100) / 100
 
@@ -30,14 +32,15 @@ def confusion_chart(evaluation: Evaluation) -> Chart:
     headers = names + ["undecided"] * bool(evaluation.undecided)
     counts, margin = evaluation.confusion[:, : len(headers)], LETTER * max(map(len, headers))
     slanted = margin > (width - margin - 0.6) / len(headers)
-    bottom = 0.48 + 0.55 * margin * slanted
+    slant = 0 if not slanted else 30 if count <= _MOST_SLANTED else 90
+    bottom = 0.48 + margin * math.sin(math.radians(slant))
     height = bottom + (2.3 if count <= 3 else min(0.36 * count + 0.2, 7.0))
     caption = "Rows by true class and answer: right in blue, wrong in orange, darker for more of the class."
-    draw = partial(_draw_confusion, counts, names, headers, slanted)
+    draw = partial(_draw_confusion, counts, names, headers, slant)
     return Chart("confusion", "Confusion matrix", caption, draw, Frame(width, height, margin + 0.45, bottom))
 
 
-def _draw_confusion(counts: Ints, names: list[str], headers: list[str], slanted: bool, axes: Axes) -> None:
+def _draw_confusion(counts: Ints, names: list[str], headers: list[str], slant: int, axes: Axes) -> None:
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     depth = np.where(counts > 0, 0.14 + 0.86 * shares, 0.0)[..., None]
     hues = np.where(np.eye(*counts.shape)[..., None], to_rgb(BLUE), to_rgb(ORANGE))
@@ -50,11 +53,13 @@ def _draw_confusion(counts: Ints, names: list[str], headers: list[str], slanted:
         text = f"{counts[row, column]:,}"
         axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink, fontsize=size)
     every = 1 + len(names) // _MOST_NAMED
-    slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    axes.set_xticks(np.arange(0.5, len(headers), every), headers[::every], **slant)
+    turned: Any = (
+        {"rotation": slant, "ha": "right", "va": "center", "rotation_mode": "anchor"} if slant else {}
+    )
+    axes.set_xticks(np.arange(0.5, len(headers), every), headers[::every], **turned)
     axes.set_yticks(np.arange(0.5, len(names), every), names[::every])
     axes.set(xlabel="The model's answer", ylabel="True class", ylim=(len(names), 0), frame_on=False)
-    axes.tick_params(length=0, labelcolor=INK)
+    axes.tick_params(length=0, pad=6, labelcolor=INK)
 
 
 def curve_charts(evaluation: Evaluation, least: int) -> Iterator[Chart]:
@@ -67,8 +72,12 @@ def curve_charts(evaluation: Evaluation, least: int) -> Iterator[Chart]:
     plots = _Plots(evaluation, rankings)
     yield from (plots.roc(), plots.precision_recall())
     if target.probabilities:
-        bands = {name: pooled_bands(curves.calibration(each), least) for name, each in rankings.items()}
-        yield from (plots.calibration(bands), plots.net_benefit())
+        # Of two classes, one's calibration is the other's upside down.
+        shown = list(rankings)[-1:] if len(target.classes) == 2 else list(rankings)
+        bands = {name: pooled_bands(curves.calibration(rankings[name]), least) for name in shown}
+        if any(bands.values()):
+            yield _Plots(evaluation, {name: rankings[name] for name in shown}).calibration(bands)
+        yield plots.net_benefit()
 
 
 def thinned(curve: Curve) -> Curve:
@@ -84,11 +93,18 @@ class _Plots:
         self._figures, self._rankings = evaluation.per_class, rankings
         self._colours = class_colours(evaluation.target)
         self._against = " Each class is set against the rest." * (len(evaluation.target.classes) > 2)
+        if evaluation.target.positive is None and len(evaluation.target.classes) > _MOST_CURVES:
+            self._against += f" Only the first {_MOST_CURVES} classes are drawn."
 
     def _key(self, note: Callable[[str], str] | None, *more: Entry) -> tuple[Entry, ...]:
         named = [name for name in self._rankings if self._colours[name] != GREY or len(self._rankings) == 1]
         key = [Entry(f"{name}: {note(name)}" if note else name, self._colours[name]) for name in named]
         return (*key, *[Entry("other classes", GREY)] * (len(named) < len(self._rankings)), *more)
+
+    def _pen(self, name: str) -> Any:
+        """Classes without a colour of their own recede behind the others."""
+        faint = self._colours[name] == GREY and len(self._rankings) > 1
+        return {"color": self._colours[name], **({"linewidth": 0.6, "zorder": 1.9} if faint else {})}
 
     def _mark(self, axes: Axes, name: str, x: float | None, y: float | None) -> None:
         if x is not None and y is not None:
@@ -98,7 +114,7 @@ class _Plots:
         def draw(axes: Axes) -> None:
             _unit_square(axes, "1 − specificity", "Sensitivity", diagonal=True)
             for name, ranking in self._rankings.items():
-                axes.plot(*thinned(curves.roc_curve(ranking)), color=self._colours[name])
+                axes.plot(*thinned(curves.roc_curve(ranking)), **self._pen(name))
                 false_alarms = self._figures[name]["specificity"].mapped(lambda rate: 1 - rate)
                 self._mark(axes, name, false_alarms.value, self._figures[name]["sensitivity"].value)
 
@@ -112,7 +128,7 @@ class _Plots:
             for name, ranking in self._rankings.items():
                 recall, precision = thinned(curves.precision_recall_curve(ranking))
                 colour, figures = self._colours[name], self._figures[name]
-                axes.step([0, *recall], [precision[0], *precision], color=colour)
+                axes.step([0, *recall], [precision[0], *precision], **self._pen(name))
                 axes.axhline(ranking.sizes[0] / sum(ranking.sizes), color=colour, ls="dashed", lw=0.7)
                 self._mark(axes, name, figures["sensitivity"].value, figures["ppv"].value)
 
@@ -145,7 +161,7 @@ class _Plots:
             best = max(ranking.sizes[0] / sum(ranking.sizes) for ranking in self._rankings.values())
             for name, ranking in self._rankings.items():
                 model, everyone = curves.net_benefit_curves(ranking, _THRESHOLDS)
-                axes.plot(*model, color=self._colours[name])
+                axes.plot(*model, **self._pen(name))
                 axes.plot(*everyone, color=self._colours[name], linestyle="dashed", linewidth=0.7)
             axes.axhline(0, color=INK, linewidth=0.8)
             axes.set(xlim=(0, 1), ylim=(-0.15 * best, 1.08 * best))

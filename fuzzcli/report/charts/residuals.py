@@ -42,7 +42,7 @@ def residual_charts(subject: Subject) -> Iterator[Chart]:
     if (ends := bulk(residuals, subject.least)) is not None:
         edges = round_edges(*ends, residuals)
         counts = pooled_counts(np.histogram(residuals, edges)[0], subject.least)
-        caption = "Right of zero the model answers too low. The outermost rows may lie beyond the axis."
+        caption = "Right of zero the model answers too low. The outermost rows may be left out."
         yield Chart("residual-sizes", "Sizes of the residuals", caption, partial(_draw_sizes, counts, edges))
 
 

@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from fuzzcli.analysis.axes import Axis
 from fuzzcli.analysis.outcomes import Target
 from fuzzcli.analysis.sentences import case_text
-from fuzzcli.model.arrays import Floats
+from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.report.charts.canvas import Chart, Entry, Frame, label
 from fuzzcli.report.charts.palette import BLUE, COLOURS, INK, class_colours
 from fuzzcli.report.subject import drawable
@@ -21,25 +21,25 @@ _MOST_HELD, _MOST_TICKS = 40, 8
 
 
 def surface_chart(surface: Surface, target: Target) -> Chart:
-    held = dict(list(surface.held.items())[:_MOST_HELD])
-    caption = f"The answer as {' and '.join(axis.input.name for axis in surface.axes)} "
-    caption += "varies." if len(surface.axes) == 1 else "vary."
-    if held:
-        more = len(surface.held) - len(held)
-        caption += f" The rest are held at {case_text(held)}{f' and {more:,} more' * bool(more)}."
-    if not surface.answer.decided.all():
-        caption += " Where it is blank, the model is undecided."
-    frame, key = Frame(left=0.95 if surface.axes[-1].input.categories else 0.7), tuple(_key(surface, target))
+    title, frame, key = "Response surface", Frame(left=0.7), tuple(_key(surface, target))
     if len(surface.axes) == 1:
-        return Chart("surface", "Response curve", caption, partial(_draw_curve, surface, target), key=key)
-    if target.classes and not (target.probabilities and len(target.classes) == 2):
-        draw = partial(_draw_regions, surface, target)
+        title, draw = "Response curve", _draw_curve
+    elif target.classes and not (target.probabilities and len(target.classes) == 2):
+        draw = _draw_regions
     else:
-        draw, frame = partial(_draw_heights, surface, target), frame._replace(right=0.9)
-        key = (Entry("where the answer changes", INK),) * (
-            len(_winners(surface)) > 1 and bool(target.classes)
-        )
-    return Chart("surface", "Response surface", caption, draw, frame, key)
+        draw, frame = _draw_heights, frame._replace(right=0.9)
+        key = (Entry("where the answer changes", INK),) * (len(_winners(surface)) > 1)
+    if surface.axes[-1].input.categories:
+        frame = frame._replace(left=1.0)
+    caption = f"The answer over {' and '.join(axis.input.name for axis in surface.axes)}."
+    caption += " Where it is blank, the model is undecided." * (not surface.answer.decided.all())
+    return Chart("surface", title, caption, partial(draw, surface, target), frame, key, _held(surface))
+
+
+def _held(surface: Surface) -> str:
+    listed = case_text(dict(list(surface.held.items())[:_MOST_HELD]))
+    more = f" and {len(surface.held) - _MOST_HELD:,} more" * (len(surface.held) > _MOST_HELD)
+    return listed and f"The response is a slice, with the other inputs held at {listed}{more}."
 
 
 def _winners(surface: Surface) -> list[int]:
@@ -52,7 +52,7 @@ def _key(surface: Surface, target: Target) -> Iterator[Entry]:
     if len(surface.axes) == 1:
         yield from (Entry(name, colour) for name, colour in colours[: len(COLOURS)])
     else:
-        yield from (Entry(*colours[index], "area") for index in _winners(surface))
+        yield from (Entry(*colours[index], "area") for index in _winners(surface) if index < len(COLOURS))
 
 
 def _name_scale(scale: Scale, axis: Axis, room: int) -> None:
@@ -65,10 +65,10 @@ def _name_scale(scale: Scale, axis: Axis, room: int) -> None:
 def _name_scales(axes: Axes, surface: Surface) -> None:
     across, *up = surface.axes
     axes.locator_params(nbins=5)
-    axes.set_xlim(*surface.steps[0][[0, -1]])
+    axes.set_xlim(*surface.ends[0])
     _name_scale(axes.xaxis, across, 36 // min(_MOST_TICKS, len(across.input.categories) or 1))
     if up:
-        axes.set_ylim(*surface.steps[1][[0, -1]])
+        axes.set_ylim(*surface.ends[1])
         _name_scale(axes.yaxis, up[0], 10)
 
 
@@ -80,7 +80,7 @@ def _lead(surface: Surface, index: int) -> Floats:
     """Above 0 where a class wins. The size of the winner's lead only places the border between cells."""
     assert surface.answer.scores is not None
     second, first = np.sort(np.nan_to_num(drawable(surface.answer.scores)))[:, -2:].T
-    lead = np.where(surface.answer.class_indices == index, 1, -1) * (first - second + 1e-9)
+    lead: Floats = np.where(surface.answer.class_indices == index, 1, -1) * (first - second + 1e-9)
     return lead.reshape(len(surface.steps[-1]), -1)
 
 
@@ -103,7 +103,18 @@ def _draw_regions(surface: Surface, target: Target, axes: Axes) -> None:
         lead, fill = _lead(surface, index), to_rgba(colours[index], 0.7)
         axes.contourf(*surface.steps, lead, levels=[0, 2 * lead.max()], colors=[fill])
         axes.contour(*surface.steps, lead, levels=[0], colors="white", linewidths=1)
+        if index >= len(COLOURS):
+            _name_region(axes, surface, lead > 0, target.classes[index])
     _name_scales(axes, surface)
+
+
+def _name_region(axes: Axes, surface: Surface, inside: Bools, name: str) -> None:
+    """At the cell nearest to its middle, which need not lie inside it."""
+    cells = np.argwhere(inside)
+    up, across = cells[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()]
+    axes.text(
+        surface.steps[0][across], surface.steps[1][up], label(name, 12), ha="center", va="center", size=7
+    )
 
 
 def _draw_heights(surface: Surface, target: Target, axes: Axes) -> None:

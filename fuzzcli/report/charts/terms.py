@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,16 +12,18 @@ from matplotlib.axes import Axes
 from fuzzcli.analysis.axes import outputs_behind
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.model.model import Model
-from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Variable
 from fuzzcli.report.charts.canvas import LETTER, THIRD, Chart, Entry, Frame, label
 from fuzzcli.report.charts.palette import BLUE, COLOURS, GREY, INK, MUTED, class_colours
+from fuzzcli.report.charts.term_tags import Tag, outline, tags
 from fuzzcli.report.pooling import pooled_counts, round_edges, view
 from fuzzcli.report.subject import Subject, drawable
 
 _FRAME = Frame(THIRD, 1.95, left=0.34, bottom=0.45, right=0.16, top=0.3)
 _PLOT_WIDTH = THIRD - _FRAME.left - _FRAME.right
-_LANES, _MOST_NAMED, _MOST_DRAWN, _MOST_LEVELS = 2, 12, 60, 12
+_LONGEST_NAME, _MOST_DRAWN, _MOST_LEVELS = 36, 60, 12
+# Terms whose names stand one above the other are told apart by colour.
+_LANE_INKS = INK, "#882255"
 _TALLEST_BAR = 0.8
 
 
@@ -38,7 +41,7 @@ def term_charts(subject: Subject, start: Model | None, names: Sequence[str]) -> 
     earlier = {each.header: each for each in start.variables.values()} if start else {}
     for number, (variable, values) in enumerate(drawn, 1):
         panel = _Panel(variable, earlier.get(variable.header), values, layers, subject.least)
-        stem = f"terms-{number:02}-{re.sub('[^A-Za-z0-9]+', '_', variable.name)[:40]}".rstrip("_-")
+        stem = "-".join([f"terms-{number:02}", *re.findall("[A-Za-z0-9_]+", variable.name)])[:60]
         yield Chart(stem, variable.header, panel.caption, panel.draw, _FRAME, tuple(key))
 
 
@@ -82,16 +85,21 @@ class _Panel:
         return low, high
 
     @cached_property
-    def names_fit(self) -> bool:
-        return self._placed([term.name for term in self.variable.terms]) is not None
+    def tags(self) -> list[Tag]:
+        return tags(self.variable.terms, self.ends, _PLOT_WIDTH)
 
     @property
     def caption(self) -> str:
         terms, notes = self.variable.terms, []
-        if len(terms) > _MOST_NAMED:
+        if len(self.variable.header) > _LONGEST_NAME:
+            notes.append(f"{self.variable.header}.")
+        if terms and not self.tags:
             notes.append(f"{len(terms):,} terms{f', {_MOST_DRAWN} drawn' * (len(terms) > _MOST_DRAWN)}.")
-        elif not self.names_fit:
-            notes.append(", ".join(f"{number} {term.name}" for number, term in enumerate(terms, 1)) + ".")
+        elif any(tag.text != term.name for tag, term in zip(self.tags, terms, strict=True)):
+            notes.append(
+                ", ".join(f"{number}\N{NO-BREAK SPACE}{term.name}" for number, term in enumerate(terms, 1))
+                + "."
+            )
         if len(self.variable.listed) > _MOST_DRAWN:
             notes.append(f"The first {_MOST_DRAWN} of {len(self.variable.listed):,} categories.")
         if lacking := np.isnan(self.values).mean():
@@ -100,19 +108,27 @@ class _Panel:
 
     def draw(self, axes: Axes) -> None:
         axes.set(xlim=self.ends, ylim=(0, 1.03), yticks=[0, 0.5, 1] if self.variable.terms else [])
-        axes.set_xlabel(label(self.variable.header, 36), fontweight="bold")
+        axes.set_xlabel(label(self.variable.header, _LONGEST_NAME), fontweight="bold")
         axes.spines.left.set_visible(bool(self.variable.terms))
         axes.locator_params(axis="x", nbins=4, integer=bool(len(self.levels)))
         if len(self.levels):
             self._draw_bars(axes)
         else:
             self._draw_histograms(axes)
+        self._draw_terms(axes)
+
+    def _draw_terms(self, axes: Axes) -> None:
         for term in self.before.terms[:_MOST_DRAWN] if self.before else ():
-            axes.plot(*self._outline(term.shape), color=MUTED, linewidth=1, linestyle=(0, (3, 2)))
-        width = 1.4 if len(self.variable.terms) <= _MOST_NAMED else 0.5
-        for term in self.variable.terms[:_MOST_DRAWN]:
-            axes.plot(*self._outline(term.shape), color=INK, linewidth=width)
-        self._name_terms(axes)
+            axes.plot(*outline(term.shape, self.ends), color=MUTED, linewidth=1, linestyle=(0, (3, 2)))
+        width = max(0.5, min(1.4, 8 / (len(self.variable.terms) or 1)))
+        for at, term in enumerate(self.variable.terms[:_MOST_DRAWN]):
+            ink = _LANE_INKS[self.tags[at].lane] if self.tags else INK
+            axes.plot(*outline(term.shape, self.ends), color=ink, linewidth=width)
+        for text, place, lane in self.tags:
+            style: Any = {"color": _LANE_INKS[lane], "ha": "center", "va": "bottom", "fontsize": 8}
+            axes.text(
+                place / _PLOT_WIDTH, 1.02 + 0.105 * lane, label(text), transform=axes.transAxes, **style
+            )
 
     def _scaled(self, counts: Sequence[Floats]) -> Floats:
         """Each class gets the same area, so that a rare one can be seen."""
@@ -146,41 +162,3 @@ class _Panel:
             room = max(3, int(every * _PLOT_WIDTH / LETTER / len(self.levels)))
             names = [label(name, room) for name in self.variable.listed[: len(self.levels) : every]]
             axes.set_xticks(self.levels[::every], names)
-
-    def _outline(self, shape: Shape) -> tuple[Floats, Floats]:
-        """Points beside each corner keep a vertical edge vertical."""
-        corners = np.clip(shape.knots, *self.ends)
-        beside = np.nextafter(corners, [[-np.inf], [np.inf]]).ravel()
-        x = np.unique([*np.linspace(*self.ends, 200), *corners, *beside])
-        return x, shape.degree(x)
-
-    def _name_terms(self, axes: Axes) -> None:
-        terms = self.variable.terms
-        texts = [term.name if self.names_fit else str(number) for number, term in enumerate(terms, 1)]
-        for text, place, lane in self._placed(texts, crowd=True) or ():
-            where = place / _PLOT_WIDTH, 1.02 + 0.105 * lane
-            axes.text(*where, label(text), transform=axes.transAxes, ha="center", va="bottom", fontsize=8)
-
-    def _placed(self, texts: Sequence[str], *, crowd: bool = False) -> list[tuple[str, float, int]] | None:
-        """Each text's middle, in inches, and its lane above its term's top. None if they do not fit."""
-        if len(texts) > _MOST_NAMED:
-            return None
-        tops = (self._top(term.shape) for term in self.variable.terms)
-        placed, taken = [], [-np.inf] * _LANES
-        for top, text in sorted(zip(tops, texts, strict=True)):
-            half = len(text) * LETTER / 2
-            place = min(max(top, half - 0.1), _PLOT_WIDTH - half + 0.1)
-            lane = next((at for at, end in enumerate(taken) if place - half > end), None)
-            if (lane is None or 2 * half > _PLOT_WIDTH) and not crowd:
-                return None
-            if lane is None:
-                lane = int(np.argmin(taken))
-                place = taken[lane] + half
-            placed.append((text, place, lane))
-            taken[lane] = place + half + LETTER / 2
-        return placed
-
-    def _top(self, shape: Shape) -> float:
-        x, degrees = self._outline(shape)
-        highest = x[degrees >= 0.98 * degrees.max()]
-        return float(((highest[0] + highest[-1]) / 2 - self.ends[0]) / np.ptp(self.ends) * _PLOT_WIDTH)
