@@ -12,35 +12,42 @@ from fuzzcli.learn.compact.ramps import tune_ramps
 from fuzzcli.learn.compact.search import Move, Search
 from fuzzcli.learn.compact.weighing import Fit
 
-TRIALS = 4
-TUNE = 2
-_WORTHWHILE = 0.05
+_TRIALS = 3
 # A move that the quadratic model puts this far below even is still tried, since that model is rough.
-SLACK = 1.0
-CONVINCING = 2.0
+_SLACK = 1.0
+_WORTHWHILE = 0.05
+# Each time the evidence grows by this many nats, the doubt that there is any pattern falls by a factor e.
+_CONVINCING = 2.0
+_BEYOND_DOUBT = 10 * _CONVINCING
 _MOST_OPENINGS = 32
-STRICT_STEPS = 20.0
 
 
-def find_rules(problem: Problem, luck: float, stepped: Callable[[], None]) -> Fit:
-    """Rules must first beat `luck`, the nats that a condition gains by chance on a table with no pattern.
-
-    The more they beat it by, the less of it later rules are charged: weak rules are then likely to be real.
-    """
-    empty, strict = problem.empty(), replace(problem, prices=problem.prices + luck)
-    fit, evidence, openings = empty, 0.0, _openings(problem.pool)
-    while evidence < STRICT_STEPS and (better := _step(strict, fit) or _step(strict, fit, openings)):
-        fit = better
-        evidence = empty.value - strict.cost(fit)
-        stepped()
-    doubt, size = luck * exp(-evidence / CONVINCING), 0
-    while True:
-        size = max(size, sum(map(len, fit.premises)))
-        priced = replace(problem, prices=doubt + problem.prices * (1 + (size / problem.roomy) ** 2))
-        if (better := _step(priced, fit)) is None:
-            return prune(priced, fit)
+def find_rules(problem: Problem, stepped: Callable[[], None]) -> Fit:
+    """The surer it is that the table has a pattern, the likelier its weak rules are real, and the cheaper."""
+    fit, evidence = _rules_that_beat_luck(problem, stepped)
+    doubt, conditions = exp(-evidence / _CONVINCING), 0
+    fit = problem.weigh(fit.votes, fit.weights, problem.prices.raised(doubt, 0).ridge)
+    while evidence > 0:
+        # Prices never fall, so the search cannot go round in a circle.
+        conditions = max(conditions, sum(map(len, fit.premises)))
+        if (better := _step(replace(problem, prices=problem.prices.raised(doubt, conditions)), fit)) is None:
+            break
         fit = better
         stepped()
+    return fit
+
+
+def _rules_that_beat_luck(problem: Problem, stepped: Callable[[], None]) -> tuple[Fit, float]:
+    """The first rules, and by how many nats they do better than chance would."""
+    strict, openings = replace(problem, prices=problem.prices.raised(1, 0)), _openings(problem.pool)
+    empty = problem.weigh((), problem.loss.start, strict.prices.ridge)
+    fit, evidence = empty, 0.0
+    while openings and evidence < _BEYOND_DOUBT:
+        if (better := _step(strict, fit) or _step(strict, fit, openings)) is None:
+            break
+        fit, evidence = better, empty.value - strict.cost(better)
+        stepped()
+    return fit, evidence
 
 
 def _openings(pool: Pool) -> list[Premise]:
@@ -51,15 +58,15 @@ def _openings(pool: Pool) -> list[Premise]:
 
 
 def _step(problem: Problem, fit: Fit, openings: Sequence[Premise] = ()) -> Fit | None:
-    """The first of the most promising moves that a refit bears out."""
+    """The first of the most promising moves that a refit bears out, with its ramps tuned."""
     cost = problem.cost(fit)
-    for move in Search(problem, fit).moves(openings)[:TRIALS]:
-        if move.gain < -SLACK:
+    for move in Search(problem, fit).moves(openings)[:_TRIALS]:
+        if move.gain < -_SLACK:
             break
         trial = prune(problem, _apply(problem, fit, move))
         if len(trial.premises) <= problem.max_rules and problem.cost(trial) < cost - _WORTHWHILE:
-            fresh = sorted({literal >> 1 for literal in move.vote.premise} & set(trial.questions))
-            return tune_ramps(problem, trial, fresh, TUNE)
+            asked = {literal >> 1 for literal in move.vote.premise}
+            return tune_ramps(problem, trial, sorted(asked.intersection(trial.questions)), steps=2)
     return None
 
 

@@ -2,9 +2,9 @@
 
 from itertools import count
 
-from fuzzcli.learn.compact.growth import find_rules
+from fuzzcli.learn.compact.growth import find_rules, prune
 from fuzzcli.learn.compact.options import CompactOptions
-from fuzzcli.learn.compact.posing import SEARCH_ROWS, luck, on_more_rows, pose
+from fuzzcli.learn.compact.posing import SEARCH_ROWS, on_more_rows, pose
 from fuzzcli.learn.compact.problem import Problem
 from fuzzcli.learn.compact.ramps import round_ramps, tune_ramps
 from fuzzcli.learn.compact.rarity import heeding_rare_class
@@ -13,10 +13,17 @@ from fuzzcli.learn.compact.weighing import Fit
 from fuzzcli.learn.compact.writing import write
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Fitted, Progress
+from fuzzcli.model.diagnostics import Diagnostic
 
 # The rules were picked for their large weights, so the evidence alone would shrink them too little.
-RELAX = 1.5
+_SELECTION = 2.0
 _USUAL_STEPS = 15
+_NO_RULES = Diagnostic(
+    "no-pattern",
+    "no rule does better than chance would, so the model is only a baseline",
+    help="check the target column; more rows or other columns may show a pattern",
+    severity="warning",
+)
 
 
 def fit(dataset: Dataset, options: CompactOptions, progress: Progress) -> Fitted:
@@ -26,16 +33,18 @@ def fit(dataset: Dataset, options: CompactOptions, progress: Progress) -> Fitted
     def stepped() -> None:
         progress(1 - _USUAL_STEPS / (_USUAL_STEPS + next(steps)))
 
-    found = find_rules(problem, luck(dataset, target), stepped) if problem.pool.questions else problem.empty()
+    found = find_rules(problem, stepped)
     if len(dataset) > SEARCH_ROWS:
         problem = on_more_rows(problem, found.questions, dataset, target, options.seed)
         found = _carried_over(problem, found)
     found = _with_own_ridge(problem, found)
-    found = round_ramps(problem, tune_ramps(problem, found, found.questions, 4))
+    found = tune_ramps(problem, found, found.questions, steps=4)
+    found = round_ramps(problem, _without_patches(problem, found))
     progress(1.0)
-    return heeding_rare_class(
-        write(dataset, target, problem.pool, found), dataset, target, found, problem.loss.weights
-    )
+    model = write(dataset, target, problem.pool, found)
+    if not found.votes:
+        return Fitted(model, notices=(_NO_RULES,))
+    return heeding_rare_class(model, dataset, target, found, problem.loss.weights)
 
 
 def _carried_over(problem: Problem, found: Fit) -> Fit:
@@ -48,11 +57,17 @@ def _carried_over(problem: Problem, found: Fit) -> Fit:
     return problem.weigh(votes, found.weights, found.ridge)
 
 
+def _without_patches(problem: Problem, found: Fit) -> Fit:
+    """Drop the rules that only made up for ends that were not yet tuned, but never the last rule."""
+    pruned = prune(problem, found)
+    return pruned if pruned.votes else found
+
+
 def _with_own_ridge(problem: Problem, found: Fit) -> Fit:
     """MacKay's evidence update: weights grow where the classes part cleanly, and shrink where they do not."""
     for _ in range(3):
         weights, penalty = found.weights[found.first :], found.penalty[found.first :, found.first :]
         determined = len(weights) - (penalty * found.covariance[found.first :, found.first :]).sum()
-        ridge = RELAX * (determined + 1) / (weights @ penalty @ weights / found.ridge + 1)
+        ridge = _SELECTION * (determined + 1) / (weights @ penalty @ weights / found.ridge + 1)
         found = problem.weigh(found.votes, found.weights, float(ridge))
     return found

@@ -95,7 +95,7 @@ class Softmax:
     @property
     def start(self) -> Floats:
         logs: Floats = np.log(self.target @ self.weights + 0.01)
-        return logs - logs.mean()
+        return logs - float(logs.mean())
 
     def at(self, scores: Floats) -> Local:
         shifted = scores - scores.max(axis=0)

@@ -16,10 +16,12 @@ Singles: TypeAlias = NDArray[np.float32]
 Premise: TypeAlias = tuple[int, ...]
 """The literals that a rule multiplies, in rising order."""
 
-MOST_RAMPS = 4
-DRIFT = 0.4
+# The middle ramp can have two names, which makes five terms.
+_MOST_RAMPS = 4
+# How far an end is expected to move, as a share of its ramp's width.
+_DRIFT = 0.3
 # Two ramps on one input are distinct where their degrees differ by this much somewhere.
-DISTINCT = 0.4
+_DISTINCT = 0.55
 
 
 class Pool:
@@ -42,12 +44,13 @@ class Pool:
     @property
     def reach(self) -> Floats:
         """For each question, the standard deviation of the prior that holds its ends near their anchors."""
-        return DRIFT * np.diff(self.anchors)
+        return _DRIFT * np.diff(self.anchors)
 
     @property
     def drift(self) -> Floats:
         """How far each end has moved, in units of `reach`."""
-        return (self.ends - self.anchors) / self.reach
+        drift: Floats = (self.ends - self.anchors) / self.reach
+        return drift
 
     def move(self, index: int, low: float, high: float) -> None:
         """Give a ramp new ends, in every rule that asks it."""
@@ -80,7 +83,7 @@ class Pool:
         """Which questions could not be named beside the ones in use."""
         ramps = np.array([index for index in used if self.is_ramp[index]], dtype=np.intp)
         rivals = (self.inputs[:, None] == self.inputs[ramps]) & self.is_ramp[:, None]
-        clashing: Bools = rivals.sum(axis=1) >= MOST_RAMPS
+        clashing: Bools = rivals.sum(axis=1) >= _MOST_RAMPS
         candidate, rival = np.nonzero(rivals)
         clashing[candidate[~apart(self.ends[candidate], self.ends[ramps[rival]])]] = True
         clashing[ramps] = False
@@ -96,5 +99,5 @@ def apart(first: Floats, second: Floats) -> Bools:
     lower_width = np.where(rises, first_width, second_width)
     upper_width = np.where(rises, second_width, first_width)
     gap = np.maximum(np.abs(shift[:, 0]) / lower_width, np.abs(shift[:, 1]) / upper_width)
-    distinct: Bools = ordered & (gap >= DISTINCT)
+    distinct: Bools = ordered & (gap >= _DISTINCT)
     return distinct

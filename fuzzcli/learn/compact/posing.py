@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log
 
 import numpy as np
 
 from fuzzcli.learn.compact.losses import Local, Loss
 from fuzzcli.learn.compact.options import CompactOptions, directions
 from fuzzcli.learn.compact.pool import Pool
+from fuzzcli.learn.compact.prices import Prices
 from fuzzcli.learn.compact.problem import Problem
 from fuzzcli.learn.compact.questions import Among, Question, category_sets, degree, gaps, ramps
 from fuzzcli.learn.compact.target import Target
@@ -17,18 +17,11 @@ from fuzzcli.learn.dataset import Dataset
 from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.stats.intervals import design_effect
 
-PRICE = 0.1
-ROOMY = 16
-LUCK = 1
-PER = 3
-NPRICE = 1.0
-NROOMY = 40
-SHARE = 0.002
-NUMERIC_SHARE = 0.001
-MOST_RULES = 100
 SEARCH_ROWS = 5000
-FINAL_ROWS = 100_000
-MOST_INPUTS = 100
+"""The search looks at this many rows, or at a twentieth of a huge table, up to four times as many."""
+_FINAL_ROWS = 100_000
+_MOST_INPUTS = 100
+_MOST_RULES = 100
 
 
 @dataclass(frozen=True)
@@ -51,28 +44,21 @@ def pose(dataset: Dataset, target: Target, options: CompactOptions) -> Problem:
     rows, _ = _draw(dataset, min(max(SEARCH_ROWS, len(dataset) // 20), 4 * SEARCH_ROWS), options.seed)
     sample = _sample(dataset, target, rows, dataset.weights[rows])
     asked = [_questions(dataset, sample, index, index in wanted) for index in range(len(dataset.inputs))]
-    if len(asked) > MOST_INPUTS:
-        best = np.argsort([-_promise(sample, each) for each in asked], kind="stable")[:MOST_INPUTS]
+    if len(asked) > _MOST_INPUTS:
+        best = np.argsort([-_promise(sample, each) for each in asked], kind="stable")[:_MOST_INPUTS]
         asked = [asked[index] for index in sorted(best)]
     pool = Pool([question for each in asked for question in each], sample.filled, sample.empty)
-    # A channel's curvature is the variance of its class, so a rare class's rules need to earn less.
-    size = sample.null.curvature.sum(axis=1)
-    prices = PRICE + SHARE * size if target.classes else NPRICE + NUMERIC_SHARE * size
-    roomy = max(ROOMY, PER * len(target.classes)) if target.classes else NROOMY
-    forbidden, most = _forbidden(pool, target, wanted), options.max_rules or MOST_RULES
-    return Problem(pool, sample.loss, target.sides, prices, roomy, forbidden, most, options.max_conditions)
-
-
-def luck(dataset: Dataset, target: Target) -> float:
-    """About the most nats that one condition gains by chance: the log of the number of separate tries."""
-    return log(LUCK * max(1, len(dataset.inputs)) * len(target.sides))
+    information = sample.null.curvature.sum(axis=1)
+    prices = Prices.of(target, information, len(dataset.inputs), limited=options.max_rules is not None)
+    forbidden, most = _forbidden(pool, target, wanted), options.max_rules or _MOST_RULES
+    return Problem(pool, sample.loss, target.sides, prices, forbidden, most, options.max_conditions)
 
 
 def on_more_rows(
     problem: Problem, used: Sequence[int], dataset: Dataset, target: Target, seed: int
 ) -> Problem:
     """The problem with only these questions, renumbered, on enough rows to settle ends and weights."""
-    rows, stands_for = _draw(dataset, FINAL_ROWS, seed)
+    rows, stands_for = _draw(dataset, _FINAL_ROWS, seed)
     sample = _sample(dataset, target, rows, dataset.weights[rows] * stands_for)
     pool = Pool([problem.pool.questions[index] for index in used], sample.filled, sample.empty)
     return replace(problem, pool=pool, loss=sample.loss)

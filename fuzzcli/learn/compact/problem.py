@@ -8,13 +8,10 @@ import numpy as np
 
 from fuzzcli.learn.compact.losses import Loss
 from fuzzcli.learn.compact.pool import Pool
+from fuzzcli.learn.compact.prices import Prices
 from fuzzcli.learn.compact.votes import Vote, kinship
 from fuzzcli.learn.compact.weighing import Fit, weigh
 from fuzzcli.model.arrays import Bools, Floats
-
-RIDGE = 1.5
-VOTE_PRICE = 0.5
-JOIN_PRICE = 1.0
 
 
 @dataclass(frozen=True)
@@ -23,10 +20,7 @@ class Problem:
     loss: Loss
     sides: tuple[tuple[int, int], ...]
     """The (channel, sign) pairs that a rule can conclude."""
-    prices: Floats
-    """For each channel, the nats that a condition must earn."""
-    roomy: float
-    """The number of conditions at which further ones cost double."""
+    prices: Prices
     forbidden: Bools
     """Side by literal: where using the literal for that side would break a monotone constraint."""
     max_rules: int
@@ -45,24 +39,14 @@ class Problem:
         votes = fit.votes[:at] + fit.votes[at + 1 :]
         return self.weigh(votes, np.delete(fit.weights, fit.first + at), fit.ridge)
 
-    def empty(self) -> Fit:
-        return self.weigh((), self.loss.start, RIDGE)
-
     def permits(self, vote: Vote) -> bool:
         side = self.sides.index(vote[1:])
         return not any(self.forbidden.item(side, literal) for literal in vote.premise)
 
-    def rule_price(self, vote: Vote) -> float:
-        """The price of a vote with a premise of its own, apart from any questions that it brings in."""
-        size = len(vote.premise)
-        return size * float(self.prices[vote.channel]) + (size - 1) * JOIN_PRICE
-
-    def vote_price(self, vote: Vote) -> float:
-        """The price of one more conclusion on a rule that is there anyway."""
-        return VOTE_PRICE * float(self.prices[vote.channel])
-
     def question_prices(self) -> Floats:
-        return self.pool.surcharges + (self.pool.drift**2).sum(axis=1) / 2
+        """Paid once, however many rules ask the question: for being a set, and for ends that have moved."""
+        prices: Floats = self.pool.surcharges + (self.pool.drift**2).sum(axis=1) / 2
+        return prices
 
     def savings(self, fit: Fit) -> Floats:
         """What leaving out each vote would take off the bill."""
@@ -72,13 +56,15 @@ class Problem:
 
         def saving(vote: Vote) -> float:
             if conclusions[vote.premise] > 1:
-                return self.vote_price(vote)
+                return self.prices.conclusion(vote)
             own = (literal >> 1 for literal in vote.premise if uses[literal >> 1] == 1)
-            return self.rule_price(vote) + sum(questions.item(each) for each in own)
+            return self.prices.rule(vote) + sum(questions.item(each) for each in own)
 
         return np.array([saving(vote) for vote in fit.votes])
 
     def cost(self, fit: Fit) -> float:
         openers = set({vote.premise: vote for vote in sorted(fit.votes)}.values())
-        bill = sum(self.rule_price(vote) if vote in openers else self.vote_price(vote) for vote in fit.votes)
+        bill = sum(
+            self.prices.rule(vote) if vote in openers else self.prices.conclusion(vote) for vote in fit.votes
+        )
         return fit.value + bill + float(self.question_prices()[fit.questions].sum())

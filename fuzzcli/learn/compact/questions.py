@@ -9,11 +9,10 @@ import numpy as np
 
 from fuzzcli.model.arrays import Bools, Floats
 
-QUANTILES = (0.02, 0.25, 0.5, 0.75, 0.98)
+_QUANTILES = (0.02, 0.25, 0.5, 0.75, 0.98)
 _ALL_SUBSETS_UP_TO = 5
 _LARGEST_SET = 8
 _FEWEST_EMPTY = 5
-SET_PRICE = 0.5
 
 
 class Ramp(NamedTuple):
@@ -25,7 +24,7 @@ class Ramp(NamedTuple):
 
 
 class Among(NamedTuple):
-    """Whether a category is one of these, out of `count`."""
+    """Whether a category's index, or a number that is 0 or 1, is one of these."""
 
     input: int
     members: tuple[int, ...]
@@ -46,17 +45,15 @@ def degree(question: Question, filled: Floats, empty: Bools) -> Floats:
         rise: Floats = (values - question.low) / (question.high - question.low)
         return np.minimum(np.maximum(rise, 0.0), 1.0)
     if isinstance(question, Empty):
-        return empty[question.input].astype(np.float64)
-    member = np.zeros(question.choices)
-    member[list(question.members)] = 1.0
-    return member[values.astype(np.intp)]
+        return np.asarray(empty[question.input], dtype=np.float64)
+    return np.isin(values, question.members).astype(np.float64)
 
 
 def surcharge(question: Question) -> float:
     """A set was picked from many, so it has to earn more than a single category does."""
     if not isinstance(question, Among):
         return 0.0
-    return SET_PRICE * log(comb(question.choices, len(question.members)) / question.choices)
+    return log(comb(question.choices, len(question.members)) / question.choices)
 
 
 def ramps(index: int, values: Floats) -> Iterator[Ramp]:
@@ -66,7 +63,7 @@ def ramps(index: int, values: Floats) -> Iterator[Ramp]:
 def _knots(values: Floats) -> Floats:
     ordered = np.sort(values)
     distinct = np.unique(ordered)
-    if len(distinct) <= len(QUANTILES):
+    if len(distinct) <= len(_QUANTILES):
         return distinct
     knots = _quantiles(ordered)
     if len(np.unique(knots)) < len(knots) - 1:
@@ -77,7 +74,7 @@ def _knots(values: Floats) -> Floats:
 
 
 def _quantiles(ordered: Floats) -> Floats:
-    return ordered[np.rint(np.multiply(QUANTILES, len(ordered) - 1)).astype(np.intp)]
+    return ordered[np.rint(np.multiply(_QUANTILES, len(ordered) - 1)).astype(np.intp)]
 
 
 def category_sets(index: int, values: Floats, choices: int, residual: Floats) -> Iterator[Among]:

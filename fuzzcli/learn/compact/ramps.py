@@ -10,8 +10,8 @@ from fuzzcli.learn.compact.weighing import Fit
 from fuzzcli.learn.rounding import round_within
 from fuzzcli.model.arrays import Floats
 
-ROUNDING = 2.0
-NARROWEST = 0.3
+# The share of its first width that a ramp keeps.
+_NARROWEST = 0.3
 _WORTHWHILE = 0.1
 
 
@@ -50,7 +50,7 @@ def _is_graded(pool: Pool, index: int) -> bool:
 
 
 def _newton_step(pool: Pool, fit: Fit, movable: list[int]) -> tuple[Floats, Floats, float]:
-    """The step for the ends, in units of their reach; that for the weights; and the gain that they promise."""
+    """The step for the ends, in units of their reach; that for the weights; and the promised gain."""
     reach, drift = pool.reach[movable], pool.drift[movable]
     uses = [
         (at, literal)
@@ -83,20 +83,20 @@ def _shift(pool: Pool, index: int, ends: Floats, used: list[int]) -> None:
     """Move a ramp if it stays gradual, within the data and distinct from the others on its input."""
     values, (start, end) = pool.filled[pool.inputs[index]], pool.anchors[index]
     low, high = np.clip(ends, values.min(), values.max()).tolist()
-    if high - low >= NARROWEST * (end - start) and pool.can_move(index, low, high, used):
+    if high - low >= _NARROWEST * (end - start) and pool.can_move(index, low, high, used):
         pool.move(index, low, high)
 
 
 def round_ramps(problem: Problem, fit: Fit) -> Fit:
     """The roundest ends that the rows can hardly tell from the fitted ones."""
     pool = problem.pool
-    share = min(0.15, max(0.02, ROUNDING / np.sqrt(pool.degrees.shape[1])))
+    share = min(0.15, max(0.02, 2 / np.sqrt(pool.degrees.shape[1])))
     for index in fit.questions:
         if pool.is_ramp[index]:
-            rounded = (
-                ends for ends in _roundings(pool, index, share) if pool.can_move(index, *ends, fit.questions)
-            )
-            pool.move(index, *next(rounded, pool.ends[index].tolist()))
+            for low, high in _roundings(pool, index, share):
+                if pool.can_move(index, low, high, fit.questions):
+                    pool.move(index, low, high)
+                    break
     return problem.weigh(fit.votes, fit.weights, fit.ridge)
 
 

@@ -17,8 +17,8 @@ _CAUGHT = 0.5
 
 
 def heeding_rare_class(model: Model, dataset: Dataset, target: Target, fit: Fit, weights: Floats) -> Fitted:
-    """Of two classes, one that is rare and mostly missed gets a threshold. The probabilities stay as they are."""
-    if len(target.classes) != 2 or not fit.votes:
+    """Of two classes, one that is rare and mostly missed gets a threshold; no probability changes."""
+    if len(target.classes) != 2:
         return Fitted(model)
     shares = np.bincount(dataset.class_indices, dataset.weights, 2) / dataset.weights.sum()
     rare = int(shares.argmin())

@@ -13,7 +13,7 @@ from fuzzcli.learn.compact.weighing import Fit
 Parent: TypeAlias = tuple[Premise, int]
 """A premise to lengthen, and the channel that it is for."""
 
-SHORTLIST = 40
+_SHORTLIST = 40
 
 
 def extensions(problem: Problem, fit: Fit, parents: Sequence[Parent], tolls: Singles) -> list[Vote]:
@@ -30,7 +30,7 @@ def extensions(problem: Problem, fit: Fit, parents: Sequence[Parent], tolls: Sin
             barred = problem.forbidden[[problem.sides.index((channel, sign)) for sign in signs]]
             gains[:, row][barred | barred[:, premise].any(axis=1, keepdims=True)] = -np.inf
     flat = gains.ravel()
-    best = np.sort(np.argpartition(-flat, min(SHORTLIST, len(flat) - 1))[:SHORTLIST])
+    best = np.sort(np.argpartition(-flat, min(_SHORTLIST, len(flat) - 1))[:_SHORTLIST])
     places = np.column_stack(np.unravel_index(best[np.isfinite(flat[best])], gains.shape)).tolist()
     return [
         Vote(tuple(sorted((*parents[row][0], new))), parents[row][1], signs[at]) for at, row, new in places
@@ -41,7 +41,7 @@ def second_uses(problem: Problem, fit: Fit) -> list[Vote]:
     """The most promising further conclusions for the rules that are there."""
     strengths = problem.pool.strengths(fit.premises)
     scores = (strengths @ fit.residual.T) / np.sqrt(strengths**2 @ fit.curvature.T + fit.ridge)
-    best = np.argsort(-scores, axis=None, kind="stable")[: SHORTLIST // 2].tolist()
+    best = np.argsort(-scores, axis=None, kind="stable")[: _SHORTLIST // 2].tolist()
     return [Vote(fit.premises[at // fit.first], at % fit.first, 1) for at in best]
 
 

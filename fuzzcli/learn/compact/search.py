@@ -12,9 +12,9 @@ from fuzzcli.learn.compact.votes import Vote, kinship
 from fuzzcli.learn.compact.weighing import Fit
 from fuzzcli.model.arrays import Bools, Floats, Ints
 
-BEAM = 5
+_BEAM = 5
 # Two rules whose points are correlated beyond this either cancel or repeat each other.
-TWINS = 0.9
+_TWINS = 0.85
 
 
 class Move(NamedTuple):
@@ -72,10 +72,10 @@ class Search:
         for _, vote, _ in sorted(moves, key=lambda move: -move.gain):
             reading = tuple((self.pool.inputs.item(each >> 1), each & 1) for each in vote.premise)
             chosen.setdefault(reading, vote[:2])
-        return list(chosen.values())[:BEAM]
+        return list(chosen.values())[:_BEAM]
 
     def _appraise(self, candidates: Iterable[Vote]) -> list[Move]:
-        """Each vote's Newton gain after projecting out the chosen rules, with the best vote to drop for it."""
+        """Each vote's Newton gain after projecting out the chosen rules, and what to drop for it."""
         votes = [
             each for each in dict.fromkeys(candidates) if each not in self.seen and self.problem.permits(each)
         ]
@@ -105,7 +105,7 @@ class Search:
         """Candidate by chosen vote: whether the two merely cancel, or say the same of the same input."""
         correlation = _standardised(features) @ self.directions.T
         rivals = channels[:, None] == self.fit.channels[self.fit.first :]
-        twins: Bools = ((correlation < -TWINS) & rivals) | ((correlation > TWINS) & (kin > 0))
+        twins: Bools = ((correlation < -_TWINS) & rivals) | ((correlation > _TWINS) & (kin > 0))
         return twins
 
     def _with_swaps(self, votes: list[Vote], gains: Floats, relief: Floats, twins: Bools) -> list[Move]:
@@ -116,15 +116,18 @@ class Search:
         swaps = (counts > 0) | (saved > 0)
         if len(self.fit.premises) >= self.problem.max_rules:
             swaps |= [vote.premise not in self.fit.premises for vote in votes]
-        entries = zip(
-            (gains + swaps * saved).tolist(), votes, np.where(swaps, dropped, None).tolist(), strict=True
-        )
-        return [Move(*entry) for entry, count in zip(entries, counts.tolist(), strict=True) if count < 2]
+        return [
+            Move(gains.item(at) + saved.item(at), vote, dropped.item(at))
+            if swaps[at]
+            else Move(gains.item(at), vote)
+            for at, vote in enumerate(votes)
+            if counts[at] < 2
+        ]
 
     def _price(self, vote: Vote) -> float:
         if vote.premise in self.fit.premises:
-            return self.problem.vote_price(vote)
-        return self.problem.rule_price(vote) + sum(self.tolls.item(literal) for literal in vote.premise)
+            return self.problem.prices.conclusion(vote)
+        return self.problem.prices.rule(vote) + sum(self.tolls.item(literal) for literal in vote.premise)
 
 
 def _standardised(rows: Singles) -> Singles:

@@ -24,7 +24,7 @@ _WIDEST = 0.7
 
 
 class Vocabulary:
-    """An input's ramps form a chain. The lower ones are written as falling terms, the upper ones as rising."""
+    """An input's ramps form a chain. The lower ones become falling terms, the upper ones rising."""
 
     def __init__(self, dataset: Dataset, pool: Pool, questions: Sequence[int], fixed: Iterable[int]) -> None:
         """`fixed` lists each use of a literal that cannot be traded for its negation."""

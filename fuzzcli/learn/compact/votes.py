@@ -8,7 +8,7 @@ import numpy as np
 from fuzzcli.learn.compact.pool import Pool, Premise
 from fuzzcli.model.arrays import Floats, Ints
 
-SHARED = 0.5
+_SHARED = 0.4
 
 
 class Vote(NamedTuple):
@@ -26,7 +26,7 @@ def kinship(pool: Pool, left: Sequence[Vote], right: Sequence[Vote]) -> Floats:
     Tying kindred votes together in the ridge cuts that reward and keeps the reward for separate evidence.
     """
     (left_inputs, left_channels), (right_inputs, right_channels) = _profile(pool, left), _profile(pool, right)
-    kin: Floats = SHARED * (left_inputs @ right_inputs.T) * (left_channels[:, None] == right_channels)
+    kin: Floats = _SHARED * (left_inputs @ right_inputs.T) * (left_channels[:, None] == right_channels)
     return kin
 
 
