@@ -26,7 +26,7 @@ def command(
     table: Annotated[
         str | None,
         typer.Option(
-            "--table", metavar="NAME", help=f"The table that the SQL scores, if not {DEFAULT_TABLE}."
+            "--table", metavar="NAME", help=f'The table that the SQL scores; by default "{DEFAULT_TABLE}".'
         ),
     ] = None,
     tnorm: TnormOption = None,

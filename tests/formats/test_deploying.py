@@ -97,6 +97,7 @@ def test_every_shape(run):
         for name, kind in SHAPES.items()
     ]
     shapes += ["triangle(0, 0, 2)", "trapezoid(1, 2, 4, 4, height = 0.5)", "rising(3, 3)", "falling(0, 0)"]
+    shapes += ["triangle(-1, 0, 1e-320)"]
     lines = ["INPUT x", *(f"t{at} = {shape}" for at, shape in enumerate(shapes))]
     lines += [f"OUTPUT y CLASSES {', '.join(f'c{at}' for at in range(len(shapes)))} USING combine = points"]
     lines += ["BASELINE y IS c0 WITH 9"]

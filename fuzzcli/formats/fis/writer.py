@@ -12,7 +12,7 @@ from fuzzcli.formats.naming import Namer
 from fuzzcli.formats.rewriting import connectives
 from fuzzcli.formats.tools import MATLAB, OCTAVE
 from fuzzcli.formats.vocabulary import FIS, FIS_HEDGES, FUZZYLITE_FIS_SHAPES
-from fuzzcli.model.conditions import And, Is, Or
+from fuzzcli.model.conditions import Always, And, Is, Or
 from fuzzcli.model.hedges import NOT
 from fuzzcli.model.labels import number_text
 from fuzzcli.model.model import Model
@@ -122,7 +122,9 @@ def _output(
         wording.refuse_joined_terms(variable, options, plain.rules, objections)
         if not all(isinstance(value, Linear) for value in variable.terms.values()):
             objections.refuse(f"the Tsukamoto output {output.name}", output.span, "--to fll can")
-    if output.default != (middle := sum(_range(variable)) / 2):
+    always = (rule for rule in plain.rules if rule.source.condition == Always())
+    answered = any(each.output == output.name for rule in always for each in rule.conclusions)
+    if not answered and output.default != (middle := sum(_range(variable)) / 2):
         objections.warn(f"where no rule fires, MATLAB gives {number_text(middle)} for {variable.name}")
         if output.default is not None:
             yield f"Default={number_text(float(output.default))}"

@@ -77,7 +77,7 @@ class Arithmetic(Tape):
     def divide(self, top: Any, bottom: Any) -> Expression:
         """By zero, infinity: of the top's sign for a vertical edge, and else positive, as degrees are."""
         a, b = self.number(top), self.number(bottom)
-        if b.value == 0:
+        if b.is_constant and b.most < _FLUSHED:
             return self.where(a < 0, -INFINITY, INFINITY)
         if b.value == 1 or a.value == 0 or (a.is_constant and b.is_constant):
             return self.of(a.value / b.value) if a.is_constant and b.is_constant else a
