@@ -14,6 +14,8 @@ from fuzzcli.stats.curves import Band
 from fuzzcli.stats.intervals import proportion
 
 _MOST_BINS, _MOST_BANDS, _BAND_ROWS = 36, 20, 30
+# A wider pool would draw rows far from where they are.
+_WIDEST_POOL = 4
 _TAIL = 0.005
 
 
@@ -49,14 +51,18 @@ def round_edges(low: float, high: float, values: Floats) -> Floats:
     if np.all(values == np.round(values)):
         step = max(step, 1.0)
     # Readings such as 0.3 lie on an edge, and would fall to either side by their last bit.
-    return (np.arange(math.floor(low / step), math.ceil(high / step) + 1) - 1e-6) * step
+    edges = np.arange(math.floor(low / step), math.ceil(high / step) + 1, dtype=float) - 1e-6
+    edges[-1] += 2e-6
+    return edges * step
 
 
 def pooled_counts(counts: Floats, least: int) -> Floats:
     """A histogram in which neighbouring thin bins share their rows evenly. Rows left over are dropped."""
     pooled, start = np.zeros(len(counts)), 0
     for at, count in enumerate(counts):
-        if count >= least:
+        start = max(start, at + 1 - _WIDEST_POOL)
+        # A modest bin takes in the thin ones before it, which would else leave a hole; a tall one would sag.
+        if count >= least * (3 if counts[start:at].any() else 1):
             start = at
         if (rows := counts[start : at + 1].sum()) >= least:
             pooled[start : at + 1], start = rows / (at + 1 - start), at + 1

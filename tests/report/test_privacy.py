@@ -36,11 +36,14 @@ def cells_of(case):
 def test_thin_bins_share_their_rows_and_leftovers_are_dropped():
     pooled = pooled_counts(np.array([1, 0, 4, 2, 20, 3, 3, 0, 1]), 5)
     assert pooled.tolist() == [5 / 3, 5 / 3, 5 / 3, 0, 20, 3, 3, 0, 0]
+    assert pooled_counts(np.array([1, 0, 0, 0, 0, 4, 4]), 5).tolist() == [0, 0, 0, 2, 2, 2, 2]
+    assert pooled_counts(np.array([0, 6, 3, 9]), 5).tolist() == [0, 6, 6, 6]
 
 
-def test_a_reading_on_an_edge_falls_to_its_right():
+def test_a_reading_on_an_edge_falls_to_its_right_but_for_the_last():
     values = np.arange(0, 30).repeat(30) / 10
     assert set(np.histogram(values, round_edges(0, 3, values))[0]) == {30}
+    assert np.histogram([3.0], round_edges(0, 3, values))[0][-1] == 1
 
 
 def test_an_axis_does_not_reach_for_a_lone_extreme():
