@@ -4,9 +4,12 @@ import numpy as np
 import polars as pl
 
 from fuzzcli.model.arrays import Floats
-from fuzzcli.tables.cells import LONG_NUMBER, Decimal
-from fuzzcli.tables.columns import column_of_codes, column_of_values
+from fuzzcli.tables.cells import EMPTY_WORDS, LONG_NUMBER, Decimal
+from fuzzcli.tables.columns import column_of_values
 from fuzzcli.tables.table import EMPTY, Column
+
+_PLAIN_WORD = r"^[ -~]*[A-DF-Za-df-z][ -~]*$"
+"""ASCII with a letter that no number has."""
 
 
 def column_of_series(series: pl.Series, decimal: Decimal = Decimal.LIKELY_POINT) -> Column:
@@ -28,20 +31,36 @@ def are_ordinary(numbers: Floats) -> bool:
 
 
 def _column_of_texts(texts: pl.Series, decimal: Decimal) -> Column:
-    """Polars reads the plain numbers; each other distinct text is read once, in Python."""
+    """Polars reads the plain numbers."""
     numbers = _plain_numbers(texts, decimal)
     rows = np.flatnonzero(~(np.abs(numbers) < LONG_NUMBER))
     if not len(rows):
         return Column(numbers)
-    rest = texts.gather(rows).fill_null("")
-    distinct = rest.unique(maintain_order=True)
-    read = column_of_codes(rest.cast(pl.Enum(distinct)).to_physical().to_numpy(), distinct.to_list(), decimal)
+    read = _column_of_others(texts.gather(rows).fill_null("").str.strip_chars(), decimal)
     numbers[rows] = read.numbers
     if read.codes is None:
         return Column(numbers)
     codes = np.full(len(numbers), EMPTY, dtype=np.intp)
     codes[rows] = read.codes
     return Column(numbers, codes, read.words)
+
+
+def _column_of_others(texts: pl.Series, decimal: Decimal) -> Column:
+    """Each distinct text is read once, in Python; but ids are many, and can only be words."""
+    distinct = texts.unique(maintain_order=True)
+    is_word = distinct.str.contains(_PLAIN_WORD) & (distinct.str.len_bytes() > max(map(len, EMPTY_WORDS)))
+    doubtful, words = distinct.filter(~is_word), distinct.filter(is_word)
+    read = column_of_values(doubtful.to_list(), decimal)
+    if len(words):
+        codes = np.full(len(doubtful), EMPTY) if read.codes is None else read.codes
+        read = Column(
+            np.append(read.numbers, np.full(len(words), np.nan)),
+            np.append(codes, len(read.words) + np.arange(len(words))),
+            (*read.words, *words.to_list()),
+        )
+    return read.take(
+        texts.cast(pl.Enum(pl.concat([doubtful, words]))).to_physical().to_numpy().astype(np.intp)
+    )
 
 
 def _plain_numbers(texts: pl.Series, decimal: Decimal) -> Floats:

@@ -115,3 +115,10 @@ def test_damaged_bytes_give_a_table_or_a_message(tmp_path, fuzz, suffix):
         with suppress(FuzzError):
             table = load_table(path, Reading())
             assert {len(column.numbers) for column in table.columns.values()} == {table.rows}, seed
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_blank_rows_and_quoted_line_breaks_stay_on_the_fast_path(end):
+    block = RegularReader(",", 2).block('1,"a\n\nb"\n\n,\n2,c\n3,"open\n'.replace("\n", end), 10)
+    assert block.values() == [("1", f"a{end}{end}b"), ("2", "c")]
+    assert (block.lines.tolist(), block.next_line, block.rest) == ([10, 15], 16, f'3,"open{end}')

@@ -97,11 +97,11 @@ def _blocks(
     regular = RegularReader(separator, len(headers))
     rest = ""
     for piece in pieces:
-        if not rest and (block := regular.block(piece, line)):
-            line += len(block.texts)
+        rest += piece
+        if block := regular.block(rest, line):
+            line, rest = block.next_line, block.rest
             yield block
-            continue
-        splitter = Splitter(rest + piece, separator, line, path)
+        splitter = Splitter(rest, separator, line, path)
         records = [
             record if len(record.cells) == len(headers) else fit_record(record, headers, separator, path)
             for record in splitter

@@ -88,9 +88,8 @@ def fit_record(record: Record, headers: Sequence[str], separator: str, path: str
     advice = (
         f"a cell that holds {name} must be in quotes" if extra > 0 else f"an empty cell still needs {name}"
     )
-    raise error(
-        "ragged-row", message, f"{advice}; see also --separator, --header-line", path=path, span=Span(line)
-    )
+    other = "if this is a note, remove it" if len(cells) == 1 else "see also --separator, --header-line"
+    raise error("ragged-row", message, f"{advice}; {other}", path=path, span=Span(line))
 
 
 @dataclass(frozen=True)
