@@ -1,5 +1,6 @@
 """How well a Recipe does on unseen rows, and how that changes with the number of rules."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from fuzzcli.analysis.evaluation import Evaluation, evaluate
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Progress, stage
 from fuzzcli.learn.recipe import Recipe
+from fuzzcli.learn.screening import TINY_CLASS
 from fuzzcli.learn.training import fold_fitter, learner_of
 from fuzzcli.model.arrays import Ints
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError
@@ -103,7 +105,7 @@ def constant_accuracy(evaluation: Evaluation) -> tuple[str, float]:
     return evaluation.target.classes[int(counts.argmax())], float(counts.max() / counts.sum())
 
 
-def doubts(evaluation: Evaluation) -> list[Diagnostic]:
+def doubts(evaluation: Evaluation, recipe: Recipe) -> list[Diagnostic]:
     """Warnings where the headline figure hides a useless model or a neglected class."""
     if evaluation.confusion is None:
         beaten = (evaluation.metrics["r2"].low or 0) > 0
@@ -112,14 +114,23 @@ def doubts(evaluation: Evaluation) -> list[Diagnostic]:
     warnings = []
     if (evaluation.metrics["balanced_accuracy"].low or 0) <= 1 / np.count_nonzero(counts):
         warnings.append(_no_better("chance"))
-    rare = counts < counts.max() / 2
+    # A tiny class has had its own warning, and no option would help it.
+    rare = (counts >= TINY_CLASS) & (counts < counts.max() / 2)
     if len(missed := np.flatnonzero(rare & (2 * found < counts))):
         names = evaluation.target.classes
         listed = ", ".join(f"{names[at]} ({found[at]:,} of {counts[at]:,} found)" for at in missed[:6])
-        advice = "try --class-weights balanced, or --positive CLASS --min-sensitivity 0.9"
+        advice = _to_find(names[missed[0]], recipe)
         message = f"accuracy hides that most rows of a smaller class are missed: {listed}"
         warnings.append(Diagnostic("rare-class", message, help=advice, severity="warning"))
     return warnings
+
+
+def _to_find(missed: str, recipe: Recipe) -> str:
+    """The remedies that have not been tried."""
+    remedies = ["--class-weights balanced"] if recipe.class_weights is None else []
+    if recipe.min_sensitivity is None:
+        remedies.append(f"--positive {shlex.quote(missed)} --min-sensitivity 0.9")
+    return f"try {', or '.join(remedies)}" if remedies else ""
 
 
 def _no_better(rival: str) -> Diagnostic:

@@ -44,7 +44,7 @@ class Study:
         if free and self.before and self.estimate and _headline(self.estimate) < _headline(self.before):
             message = "on unseen rows the tuned file does worse than the one that it started from"
             found.append(Diagnostic("no-gain", message, help="keep the old one", severity="warning"))
-        return found + (doubts(self.estimate) if self.estimate else [])
+        return found + (doubts(self.estimate, self.recipe) if self.estimate else [])
 
 
 def _broken_cases(start: Model, tuned: Model) -> list[Diagnostic]:

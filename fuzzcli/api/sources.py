@@ -8,7 +8,7 @@ from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.model.model import Model
 from fuzzcli.model.resources import bundled_folder
 from fuzzcli.tables.decoding import decode
-from fuzzcli.tables.options import AUTOMATIC, Reading
+from fuzzcli.tables.options import AUTOMATIC, RULE_SUFFIXES, TABLE_SUFFIXES, Reading
 from fuzzcli.tables.table import Table
 
 Kind = Literal["ruleset", "dataset"]
@@ -31,6 +31,12 @@ def bundled(kind: Kind) -> dict[str, Path]:
 def locate(source: str | Path, kind: Kind) -> Path:
     """The file at this path, or else the bundled one of this name. `-` stays as it is."""
     path = Path(source)
+    if path.suffix.lower() in (TABLE_SUFFIXES if kind == "ruleset" else RULE_SUFFIXES):
+        found, wanted = ("a table", "MODEL") if kind == "ruleset" else ("a rule file", "DATA")
+        message = f"this is named like {found}, but stands where {wanted} belongs"
+        raise error(
+            "wrong-file", message, "see --help for the order: MODEL comes before DATA", path=str(source)
+        )
     if source == "-" or (path.exists() and not path.is_dir()):
         return path
     names = bundled(kind)

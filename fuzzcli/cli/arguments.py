@@ -28,6 +28,10 @@ ModelArgument = Annotated[
 DataArgument = Annotated[str, _DATA]
 OptionalDataArgument = Annotated[str | None, _DATA]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+MissingOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COL=VALUE,…", help="Read this value as an empty cell; * is every column."),
+]
 TnormOption = Annotated[
     str | None,
     typer.Option(
@@ -68,11 +72,21 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _reading_parameter(name: str, kind: type, metavar: str, help: str) -> inspect.Parameter:
-    flag = "--" + name.replace("_", "-")
-    option = typer.Option(flag, metavar=metavar, help=help)
+    option = typer.Option(_flag(name), metavar=metavar, help=help)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
     )
+
+
+def reading_flags(reading: Reading) -> list[str]:
+    """The words that ask another command for the same reading."""
+    names = {mark: name for name, mark in reversed(_MARKS.items())}
+    given = {name: value for name in _READING_OPTIONS if (value := getattr(reading, name)) is not None}
+    return [word for name, value in given.items() for word in (_flag(name), str(names.get(value, value)))]
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def apply_tnorm(model: "Model", tnorm: str | None) -> "Model":

@@ -10,6 +10,7 @@ import typer
 from fuzzcli.cli.arguments import (
     DataArgument,
     JsonOption,
+    MissingOption,
     ModelArgument,
     TnormOption,
     apply_tnorm,
@@ -24,12 +25,13 @@ from fuzzcli.cli.eval_options import (
     PositiveOption,
     SubgroupsOption,
 )
-from fuzzcli.model.diagnostics import error
+from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.tables.options import AUTOMATIC, Reading
 
 if TYPE_CHECKING:
     from fuzzcli.analysis.assess.assessment import Assessment, Request
     from fuzzcli.analysis.assess.gates import Gate
+    from fuzzcli.learn.recipe import Recipe
     from fuzzcli.tables.reader import TableFile
     from fuzzcli.tables.table import Table
 
@@ -42,6 +44,7 @@ def command(
     output: JudgedOutputOption = None,
     positive: PositiveOption = None,
     group: GroupOption = None,
+    missing: MissingOption = None,
     require: Annotated[
         list[str] | None,
         typer.Option(metavar="TEST", help="Exit 1 unless it holds: 'sensitivity>=0.95', 'auc.low>0.8'."),
@@ -77,14 +80,26 @@ def command(
     from fuzzcli.analysis.outcomes import Target, output_for, pick_output
     from fuzzcli.api.sources import load_model
     from fuzzcli.engine.program import Program
+    from fuzzcli.learn.preparation import missing_values, with_missing
+    from fuzzcli.learn.recipe import read_recipe
 
     gates, cutoffs, as_json = [Gate.parse(text) for text in require or ()], _numbers(at), as_json or curves
-    loaded = apply_tnorm(load_model(model), tnorm)
+    gaps = read_recipe({"missing": ",".join(missing or ())})
+    loaded = with_missing(apply_tnorm(load_model(model), tnorm), gaps)
     judged = pick_output(loaded, output) if output else output_for(loaded, target)
     thresholds = thresholds or bool(cutoffs)
     Target.of(loaded, judged, positive).require(positive=thresholds, probabilities=calibration)
+    labels = target or judged.header
+    _require_read(gaps, [labels, *loaded.read_headers])
     request = Request(
-        Program(loaded), judged, target or judged.header, positive, group, tuple(by or ()), rules or as_json
+        Program(loaded),
+        judged,
+        labels,
+        positive,
+        group,
+        tuple(by or ()),
+        rules or as_json,
+        missing_values(gaps, labels),
     )
     assessment = _assess(request, data, reading)
     passed = [gate.passes(assessment.evaluation) for gate in gates]
@@ -100,6 +115,17 @@ def command(
     show(assessment.notices)
     if not all(passed):
         _fail(assessment, gates)
+
+
+def _require_read(gaps: "Recipe", headers: Sequence[str]) -> None:
+    from fuzzcli.learn.recipe import EVERY_COLUMN
+    from fuzzcli.model.labels import label_key
+
+    for name, _ in gaps.missing:
+        if label_key(name) not in map(label_key, (*headers, EVERY_COLUMN)):
+            raise error(
+                "bad-option", f'--missing: the model reads no column "{name}"', suggest(name, headers)
+            )
 
 
 def _numbers(listed: str | None) -> list[float]:

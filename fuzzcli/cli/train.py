@@ -8,7 +8,7 @@ import typer
 from fuzzcli.analysis.estimate import Validation
 from fuzzcli.analysis.study import study
 from fuzzcli.api.sources import load_model, load_table, locate
-from fuzzcli.cli.arguments import DataArgument, JsonOption, with_reading
+from fuzzcli.cli.arguments import DataArgument, JsonOption, MissingOption, reading_flags, with_reading
 from fuzzcli.cli.console import print_json, progress, show
 from fuzzcli.cli.train_files import check_destinations, default_output, history_text
 from fuzzcli.cli.train_flags import with_method_flags
@@ -72,7 +72,7 @@ def command(
     categorical: Annotated[
         list[str] | None, _flag("COL,…", "Read these columns' numbers as categories.")
     ] = None,
-    missing: Annotated[list[str] | None, _flag("COL=VALUE,…", "Read this value as an empty cell.")] = None,
+    missing: MissingOption = None,
     group: Annotated[
         str | None,
         _flag(
@@ -125,7 +125,7 @@ def command(
     check_destinations(output, history, inputs, force)
 
     dataset = prepare(load_table(data, reading), recipe)
-    notices = [*dataset.notices, *screen(dataset)]
+    notices = [*dataset.notices, *screen(dataset, from_file=recipe.start is not None)]
     show(notices)
     validation = None if folds == 0 else Validation.of(dataset, folds, learner_of(recipe).options.seed)
     with progress("Learning") as report:
@@ -143,7 +143,7 @@ def command(
     else:
         from fuzzcli.cli.train_view import show_study
 
-        show_study(result, data, output)
+        show_study(result, output, ["DATA" if data == "-" else data, *reading_flags(reading)])
     show(later)
 
 

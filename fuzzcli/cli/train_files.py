@@ -8,6 +8,7 @@ from fuzzcli.language.limits import MAX_BYTES
 from fuzzcli.learn.method import Epoch
 from fuzzcli.learn.provenance import is_untouched
 from fuzzcli.model.diagnostics import error
+from fuzzcli.tables.options import RULE_SUFFIXES, TABLE_SUFFIXES
 from fuzzcli.tables.writing import refuse_overwriting
 
 _HISTORY_HEADER = ",".join(Epoch._fields)
@@ -22,14 +23,15 @@ def default_output(data: str, start: str | None) -> str:
 
 def check_destinations(output: str, history: str | None, inputs: Iterable[str], force: bool) -> None:
     """Raise unless the rule file and the history can be written without loss."""
-    if Path(output).suffix.lower() in (".fis", ".fcl", ".fll"):
-        advice = f"train to a .fuzz file, then: fuzz export MODEL.fuzz -o {output}"
-        raise error("bad-output", "train writes only .fuzz files", advice, path=output)
-    if history is not None and os.path.realpath(history) == os.path.realpath(output):
-        raise error("bad-output", "--history and -o name the same file", path=output)
     for path in filter(None, (output, history)):
         refuse_overwriting(path, *inputs)
         _require_writable(path)
+    if (suffix := Path(output).suffix.lower()) in (RULE_SUFFIXES | TABLE_SUFFIXES) - {".fuzz"}:
+        then = "export MODEL.fuzz" if suffix in RULE_SUFFIXES else "score MODEL.fuzz DATA"
+        advice = f"train to a .fuzz file, then: fuzz {then} -o {output}"
+        raise error("bad-output", "train writes only .fuzz files", advice, path=output)
+    if history is not None and os.path.realpath(history) == os.path.realpath(output):
+        raise error("bad-output", "--history and -o name the same file", path=output)
     if force:
         return
     advice = "give another name, or add --force to replace it"

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import replace
+from itertools import chain, groupby
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from fuzzcli.analysis.coverage import RuleCoverage
@@ -13,8 +15,9 @@ from fuzzcli.cli.console import grid, out
 from fuzzcli.language.phrases import conclusion_text, name_text, rule_words, shape_text
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Rule
+from fuzzcli.stats.intervals import Figure
 
-RULE_LINES, TERM_LINES, SIDE_LINES = 48, 20, 3
+RULE_LINES, TERM_LINES, SIDE_LINES = 100, 30, 3
 """The most lines for all rules, for all terms, and for one side of a rule. The rest is left to the file."""
 _KEYWORDS = r"\b(?:IF|THEN|AND|OR|IS|NOT|WITH|BASELINE|AT LEAST|AT MOST)\b"
 
@@ -24,7 +27,7 @@ def screen_width() -> int:
 
 
 def show_rules(model: Model, coverage: Sequence[RuleCoverage]) -> None:
-    rules = list({each.link.position: each for each in coverage}.values())
+    rules = [_joined(list(own)) for _, own in groupby(coverage, lambda each: each.link.position)]
     judged = any(rule.precision.value is not None for rule in rules)
     averaged = any(rule.mean is not None for rule in rules)
     header = ("rows", "right" if judged else "mean" if averaged else "")
@@ -34,7 +37,8 @@ def show_rules(model: Model, coverage: Sequence[RuleCoverage]) -> None:
     def margin(rows: str, record: str) -> str:
         return f"{rows:>{rows_width}}  " + (f"{record:>{record_width}}  " if record_width else "")
 
-    out.print((margin(*header) + _legend(model)).rstrip(), style="dim", soft_wrap=True)
+    if rules:
+        out.print((margin(*header) + _legend(model)).rstrip(), style="dim", soft_wrap=True)
     blank, used = margin("", ""), 0
     for shown, (record, each) in enumerate(zip(records, rules, strict=True)):
         if used >= RULE_LINES:
@@ -46,6 +50,17 @@ def show_rules(model: Model, coverage: Sequence[RuleCoverage]) -> None:
         used += len(lines)
     for baseline in model.baselines:
         _show_line(blank, f"BASELINE {conclusion_text(baseline.conclusion)}")
+
+
+def _joined(conclusions: list[RuleCoverage]) -> RuleCoverage:
+    """A rule that speaks for several classes is right on a row that has any of them."""
+    backed = {
+        each.link.conclusion.value: each.precision.value
+        for each in conclusions
+        if each.link.conclusion.weight > 0
+    }
+    shares = [share for share in backed.values() if share is not None]
+    return replace(conclusions[0], precision=Figure(sum(shares))) if shares else conclusions[0]
 
 
 def _legend(model: Model) -> str:
@@ -70,7 +85,7 @@ def _show_line(margin: str, line: str) -> None:
 def _rule_lines(rule: Rule, width: int) -> list[str]:
     when, then = rule_words(rule)
     whole = " ".join([*when, *then])
-    return [whole] if len(whole) <= width else [*_wrapped(when, "", width), *_wrapped(then, "  ", width)]
+    return [whole] if cell_len(whole) <= width else [*_wrapped(when, "", width), *_wrapped(then, "  ", width)]
 
 
 def _wrapped(pieces: Sequence[str], indent: str, width: int) -> list[str]:
@@ -89,7 +104,7 @@ def _wrapped(pieces: Sequence[str], indent: str, width: int) -> list[str]:
 
 def show_terms(model: Model) -> None:
     terms = {name_text(each.name): each.terms for each in model.inputs if each.terms}
-    pad, lines = min(max(map(len, terms), default=0), screen_width() // 2), []
+    pad, lines = min(max(map(cell_len, terms), default=0), screen_width() // 2), []
     for name, own in terms.items():
         *others, last = (f"{name_text(term.name)} = {shape_text(term.shape)}" for term in own)
         wrapped = _wrapped([*(f"{text}," for text in others), last], "", screen_width() - pad - 2)
@@ -97,7 +112,9 @@ def show_terms(model: Model) -> None:
     if 0 < len(lines) <= TERM_LINES:
         out.print()
         for name, line in lines:
-            out.print(Text.assemble(f"{name:<{pad}}  ", (line, "dim")), soft_wrap=True)
+            out.print(
+                Text.assemble(name, " " * (max(0, pad - cell_len(name)) + 2), (line, "dim")), soft_wrap=True
+            )
 
 
 def show_impact(impact: Sequence[tuple[str, float]], most: int = 10) -> None:

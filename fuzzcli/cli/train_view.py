@@ -20,9 +20,11 @@ from fuzzcli.learn.training import learner_of
 from fuzzcli.model.labels import number_text
 
 _MOST_CLASSES = 12
+_GLUE = "\N{NO-BREAK SPACE}"
 
 
-def show_study(study: Study, source: str, path: str) -> None:
+def show_study(study: Study, path: str, source: list[str]) -> None:
+    """`source` is the arguments that give another command the same table."""
     model, start = study.fitted.model, study.recipe.start
     _say(_task(study.data))
     _say(f"{counted(len(study.data), 'row')}, {counted(len(study.data.inputs), 'input')}")
@@ -44,13 +46,13 @@ def show_study(study: Study, source: str, path: str) -> None:
         _heading("By size", " (pick one with --max-rules)")
         _show_sizes(study.sizes)
     _heading(f"Wrote {path}", ", which is plain text that you can edit. Next:")
-    model_name, data_name = shlex.quote(path), "DATA" if source == "-" else shlex.quote(source)
+    model_name, data_name = shlex.quote(path), shlex.join(source)
     for command in ("explain {} {} --row 1", "check {} {}", "score {} {} -o scored.csv"):
         out.print(f"  fuzz {command.format(model_name, data_name)}", soft_wrap=True)
 
 
 def _say(text: str, style: str = "") -> None:
-    out.print(textwrap.fill(text, screen_width()), style=style, soft_wrap=True)
+    out.print(textwrap.fill(text, screen_width()).replace(_GLUE, " "), style=style, soft_wrap=True)
 
 
 def _heading(title: str, rest: str = "") -> None:
@@ -65,7 +67,7 @@ def _task(data: Dataset) -> str:
     if len(classes) > _MOST_CLASSES:
         return f"{head}: {len(classes)} classes"
     counts = zip(classes, data.class_counts, strict=True)
-    return f"{head}: {', '.join(f'{name} ({count:,})' for name, count in counts)}"
+    return f"{head}: {', '.join(f'{name}{_GLUE}({count:,})' for name, count in counts)}"
 
 
 def _show_threshold(study: Study) -> None:
@@ -88,18 +90,13 @@ def _scheme(validation: Validation, estimate: Evaluation) -> str:
 
 def _show_estimate(estimate: Evaluation, before: Evaluation | None) -> None:
     shown = [estimate] if before is None else [before, estimate]
-    table = grid("", "", "") if before is None else grid("", "before", "after", "")
+    table = grid("", "") if before is None else grid("", "before", "after")
     target = estimate.target
     for name in ("accuracy", "balanced_accuracy", "auc") if target.classes else ("r2", "rmse", "mae"):
-        remark = ""
+        table.add_row(METRICS[name].label, *(figure_text(name, each.metrics[name]) for each in shown))
         if name == "accuracy" and before is None:
             commonest, accuracy = constant_accuracy(estimate)
-            remark = f"always {commonest}: {value_text(name, accuracy)}"
-        table.add_row(
-            METRICS[name].label,
-            *(figure_text(name, each.metrics[name]) for each in shown),
-            Text(remark, "dim"),
-        )
+            table.add_row(f"  if always {commonest}", value_text(name, accuracy), style="dim")
     for label, name, of in _class_lines(estimate):
         table.add_row(label, *(figure_text(name, each.per_class[of][name]) for each in shown))
     if any(each.undecided for each in shown):

@@ -1,30 +1,30 @@
 """From a table and a Recipe to a Dataset. Nothing here is fitted, so folds may be taken afterwards."""
 
-import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from fuzzcli.learn.columns import (
-    AN_ID,
     MOST_CATEGORIES,
     bad_cells,
     distinct_numbers,
     holds_numbers,
     input_values,
-    unfit_reason,
     without,
 )
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.provenance import cell_bits
-from fuzzcli.learn.recipe import Recipe
+from fuzzcli.learn.recipe import EVERY_COLUMN, Recipe
 from fuzzcli.learn.settings import flag, typed
 from fuzzcli.learn.target import declare_output, output_to_tune, require_variety, target_values
+from fuzzcli.learn.unfit import WITH_UNITS, names_an_id, unfit_reason, without_totals
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
-from fuzzcli.model.labels import label_key
+from fuzzcli.model.labels import NUMBER, label_key
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Input, Output
+from fuzzcli.tables.cells import read_text
 from fuzzcli.tables.table import Column, Table
 
 
@@ -32,8 +32,11 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
     """The labelled rows and the usable columns, with a notice for all that is left out."""
     if not table.rows or not table.columns:
         raise error("empty-table", "the table has no rows to learn from", path=table.path)
-    notices: list[Diagnostic] = []
+    table, notices = without_totals(table)
+    notices += _unmatched_missing(table, recipe)
     output, target = _target(table, recipe)
+    if recipe.start is None:
+        notices += _target_doubts(output, recipe)
     labelled = np.flatnonzero(~np.isnan(target))
     if unlabelled := table.rows - len(labelled):
         rows = "1 row has" if unlabelled == 1 else f"{unlabelled:,} rows have"
@@ -66,8 +69,8 @@ def prepare_part(whole: Dataset, table: Table, recipe: Recipe) -> Dataset:
     return Dataset(inputs, _values(table, inputs), whole.output, target, np.ones(table.rows), table, groups)
 
 
-def _left_out(code: str, what: str, advice: str = "") -> Diagnostic:
-    return Diagnostic(code, f"{what}: left out", help=advice, severity="note")
+def _left_out(code: str, what: str) -> Diagnostic:
+    return Diagnostic(code, f"{what}: left out", severity="note")
 
 
 def _headers(table: Table, names: tuple[str, ...]) -> list[str]:
@@ -80,19 +83,47 @@ def _ignored(table: Table, recipe: Recipe) -> list[str]:
     return _headers(table, (*recipe.ignore, *filter(None, [recipe.group])))
 
 
-def _missing_when(recipe: Recipe, header: str) -> tuple[str, ...]:
-    values = (value for name, value in recipe.missing if label_key(name) == label_key(header))
+def missing_values(recipe: Recipe, header: str) -> tuple[str, ...]:
+    """The values that stand for an empty cell in this column."""
+    values = (value for name, value in recipe.missing if label_key(name) in (label_key(header), EVERY_COLUMN))
     return tuple({label_key(value): value for value in values}.values())
 
 
+def _unmatched_missing(table: Table, recipe: Recipe) -> Iterator[Diagnostic]:
+    for name, value in recipe.missing:
+        columns = table.columns.values() if name == EVERY_COLUMN else [table.column(name)]
+        if read_text(value) is not None and not any((each.match([value]) >= 0).any() for each in columns):
+            message = f"{typed('missing', [f'{name}={value}'])} matches no cell"
+            yield Diagnostic("unmatched-missing", message, severity="note")
+
+
+def _target_doubts(output: Output, recipe: Recipe) -> Iterator[Diagnostic]:
+    """Where a guess at the target or the task may well be wrong."""
+    name, numbers = output.header, [each for each in output.classes if NUMBER.fullmatch(each)]
+    if recipe.target is None and names_an_id(name):
+        message = f'the target is the last column, "{name}", which is named like an id'
+        yield Diagnostic("odd-target", message, help="name another with --target", severity="warning")
+    if recipe.task is None and 1 < len(numbers) < len(output.classes):
+        yield _mixed(name, output.classes, "classes")
+    elif recipe.task is None and len(numbers) > 4:
+        message = f'"{name}" holds only {len(numbers)} different whole numbers, so they are read as classes'
+        advice = "if they are amounts, add --task regression"
+        yield Diagnostic("few-numbers", message, help=advice, severity="note")
+
+
+def _mixed(header: str, labels: tuple[str, ...], kind: str) -> Diagnostic:
+    message = f'column "{header}" mixes numbers and words, so it is read as {kind}'
+    advice = f"if a word stands for an empty cell, add {typed('missing', [f'{header}={labels[-1]}'])}"
+    return Diagnostic("mixed-column", message, help=advice, severity="warning")
+
+
 def _target(table: Table, recipe: Recipe) -> tuple[Output, Floats]:
-    table.select([name for name, _ in recipe.missing])
     output = None if recipe.start is None else output_to_tune(recipe.start, table, recipe)
     ignored = _ignored(table, recipe)
     others = [name for name in table.columns if name not in ignored]
     named = output.header if output else recipe.target or (others or list(table.columns))[-1]
     (header,) = _headers(table, (named,))
-    column = without(table.column(header), _missing_when(recipe, header))
+    column = without(table.column(header), missing_values(recipe, header))
     output = output or declare_output(header, column, recipe, table.path)
     return output, target_values(output, column, table)
 
@@ -115,11 +146,11 @@ def _declare_inputs(
     candidates = _candidates(table, recipe, output)
     inputs = []
     for header in candidates:
-        missing_when = _missing_when(recipe, header)
+        missing_when = missing_values(recipe, header)
         column = without(table.column(header), missing_when)
         wanted = recipe.features or header in categorical or (len(candidates) == 1 and holds_numbers(column))
         if not wanted and (reason := unfit_reason(header, column)):
-            notices.append(_unfit(header, column, reason, recipe))
+            notices.append(_unfit(header, column, reason))
         else:
             categories = _categories(header, column, header in categorical, notices)
             inputs.append(Input(header, categories=categories, missing_when=missing_when))
@@ -131,12 +162,12 @@ def _declare_inputs(
     return tuple(inputs)
 
 
-def _unfit(header: str, column: Column, reason: str, recipe: Recipe) -> Diagnostic:
-    repeats = reason == AN_ID and len(np.unique(cell_bits(column))) < 0.98 * len(column.numbers)
-    advice = f"it repeats; to keep one subject's rows in one fold, add --group {shlex.quote(header)}"
-    return _left_out(
-        "unfit-column", f'column "{header}" {reason}', advice if repeats and not recipe.group else ""
-    )
+def _unfit(header: str, column: Column, reason: str) -> Diagnostic:
+    notice = _left_out("unfit-column", f'column "{header}" {reason}')
+    if reason != WITH_UNITS:
+        return notice
+    advice = f'to learn from it, write cells such as "{column.words[0]}" as bare numbers'
+    return replace(notice, help=advice, severity="warning")
 
 
 def _categories(header: str, column: Column, asked: bool, notices: list[Diagnostic]) -> tuple[str, ...]:
@@ -147,9 +178,7 @@ def _categories(header: str, column: Column, asked: bool, notices: list[Diagnost
         message = f'column "{header}" has {len(categories):,} categories; the limit is {MOST_CATEGORIES}'
         raise error("too-many-categories", message)
     if not asked and len(distinct_numbers(column)) > 1:
-        message = f'column "{header}" mixes numbers and words, so it is read as categories'
-        advice = f"if a word stands for an empty cell, add {typed('missing', [f'{header}={categories[-1]}'])}"
-        notices.append(Diagnostic("mixed-column", message, help=advice, severity="warning"))
+        notices.append(_mixed(header, categories, "categories"))
     return categories
 
 
@@ -167,7 +196,7 @@ def with_missing(start: Model, recipe: Recipe) -> Model:
 
     def extended(each: Input) -> Input:
         known = set(map(label_key, each.missing_when))
-        added = (value for value in _missing_when(recipe, each.header) if label_key(value) not in known)
+        added = (value for value in missing_values(recipe, each.header) if label_key(value) not in known)
         return replace(each, missing_when=(*each.missing_when, *added))
 
     return replace(start, inputs=tuple(map(extended, start.inputs)))
@@ -177,6 +206,7 @@ def _values(table: Table, inputs: tuple[Input, ...]) -> Floats:
     # Column by column in memory, which is how learners read it.
     values = np.full((table.rows, len(inputs)), np.nan, order="F")
     problems = []
+    strays: set[str] = set()
     for index, each in enumerate(inputs):
         if table.find(each.header) is None:
             continue
@@ -184,6 +214,12 @@ def _values(table: Table, inputs: tuple[Input, ...]) -> Floats:
         if bad.any():
             cause = "is not one of its categories" if each.categories else "is not a number"
             problems.append(bad_cells(table, each.header, bad, cause))
+            strays.update(table.column(each.header).take(bad).labels())
+    if len(problems) > 1 and len(strays) == 1:
+        advice = (
+            f"correct them, or read them as empty with {typed('missing', [f'{EVERY_COLUMN}={min(strays)}'])}"
+        )
+        problems = [*(replace(each, help="") for each in problems[:-1]), replace(problems[-1], help=advice)]
     if problems:
         raise FuzzError(*problems, path=table.path)
     return values

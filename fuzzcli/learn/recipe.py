@@ -11,6 +11,7 @@ from fuzzcli.model.diagnostics import Span, error
 from fuzzcli.model.model import Model
 
 ClassWeights = Literal["balanced"] | tuple[tuple[str, float], ...]
+EVERY_COLUMN = "*"
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Recipe:
     """Rows that share a value of this column stay together in every split."""
     positive: str | None = None
     missing: tuple[tuple[str, str], ...] = ()
-    """Columns, each with a value that stands for an empty cell."""
+    """Columns, or EVERY_COLUMN, each with a value that stands for an empty cell."""
     class_weights: ClassWeights | None = None
     min_sensitivity: float | None = None
     start: Model | None = None
@@ -71,7 +72,7 @@ def _texts(name: str, given: object) -> tuple[str, ...]:
     return tuple(_text(name, each) for each in listed(given))
 
 
-def _pairs(name: str, given: object, form: str = "COLUMN=VALUE") -> tuple[tuple[str, str], ...]:
+def _pairs(name: str, given: object, form: str = "COLUMN=VALUE or *=VALUE") -> tuple[tuple[str, str], ...]:
     parts = [text.rpartition("=") for text in _texts(name, given)]
     for key, sign, value in parts:
         if not (key.strip() and value.strip()):

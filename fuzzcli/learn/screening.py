@@ -1,39 +1,43 @@
 """Traps in a table that make a model look better than it is. Each is called out, and nothing is changed."""
 
+import shlex
 from collections.abc import Iterator
 
 import numpy as np
 
 from fuzzcli.learn.columns import FEW
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.provenance import mixed, row_hashes
+from fuzzcli.learn.provenance import cell_bits, mixed, row_hashes
 from fuzzcli.learn.settings import typed
+from fuzzcli.learn.unfit import AN_ID, unfit_reason
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import Diagnostic
 
 SAMPLE = 20_000
 """Columns are judged on at most this many rows, evenly spaced."""
-_PLACEHOLDERS = (-9999, -999, -99, -9, -1, 999, 9999, 99999)
+TINY_CLASS = 5
+_PLACEHOLDERS = (-9999, -999, -99, -9, -1, 99, 999, 9999, 99999)
 
 
-def screen(data: Dataset) -> list[Diagnostic]:
-    """Every warning about the data that can be given before learning."""
+def screen(data: Dataset, *, from_file: bool = False) -> list[Diagnostic]:
+    """Every warning that can be given before learning; `from_file` where a rule file declares the inputs."""
     sample = data if len(data) <= SAMPLE else data.take(np.linspace(0, len(data) - 1, SAMPLE, dtype=np.intp))
-    return [*_give_aways(sample), *_spikes(sample), *_tiny_classes(data), *repeated_rows(data)]
+    repeats = [*repeated_rows(data), *_repeated_ids(data)]
+    return [*_give_aways(sample, from_file), *_spikes(sample), *_tiny_classes(data), *repeats]
 
 
 def _warning(code: str, message: str, advice: str) -> Diagnostic:
     return Diagnostic(code, message, help=advice, severity="warning")
 
 
-def _give_aways(data: Dataset) -> Iterator[Diagnostic]:
+def _give_aways(data: Dataset, from_file: bool) -> Iterator[Diagnostic]:
     if len(data) < 30 or len(data.inputs) < 2:
         return
     for index, each in enumerate(data.inputs):
         if _explained_share(data, index) >= (0.93 if data.output.classes else 0.99):
             message = f'column "{each.header}" gives "{data.output.header}" away almost exactly'
-            advice = f"if it is not known before the answer is, add {typed('ignore', [each.header])}"
-            yield _warning("gives-target-away", message, advice)
+            remedy = "take it out of the rule file" if from_file else f"add {typed('ignore', [each.header])}"
+            yield _warning("gives-target-away", message, f"if it is not known before the answer is, {remedy}")
 
 
 def _explained_share(data: Dataset, index: int) -> float:
@@ -64,35 +68,55 @@ def _explained_share(data: Dataset, index: int) -> float:
 def _spikes(data: Dataset) -> Iterator[Diagnostic]:
     numeric = [(each, data.known(at)) for at, each in enumerate(data.inputs) if not each.categories]
     for value in (0, *_PLACEHOLDERS):
-        headers = [each.header for each, known in numeric if _stands_apart(known, value)]
-        if headers:
+        gaps = {each.header: gap for each, known in numeric if (gap := _gap(known, value))}
+        # An amount may truly be nil: its zeros are suspect only where a table plainly writes 0 for unknown.
+        if gaps and (value or max(gaps.values()) >= 0.3):
+            headers = list(gaps)
             message = f"{value} looks like a missing value in {', '.join(headers)}"
             remedy = typed("missing", (f"{header}={value}" for header in headers))
             yield _warning("spike", message, f"if it is, add {remedy}")
 
 
-def _stands_apart(known: Floats, value: float) -> bool:
-    """Whether a value repeats far from all others, where a count or a skewed amount would run down to it."""
+def _gap(known: Floats, value: float) -> float:
+    """How far a repeated value stands from all others, up to 1; 0 if a count or an amount runs down to it."""
     others = known[known != value]
     repeats = len(known) - len(others)
-    if not 3 <= repeats <= len(others) or len(distinct := np.unique(others)) <= FEW:
-        return False
+    if not repeats or len(distinct := np.unique(others)) < 2:
+        return 0.0
     if distinct[0] < value < distinct[-1] or (value == -1 and distinct[0] < 0):
-        return False
-    distances = np.abs(others - value)
-    nearest, near, far = np.quantile(distances, [0, 0.01, 0.9])
+        return 0.0
+    nearest, near, far = np.quantile(np.abs(others - value), [0, 0.01, 0.9])
+    if abs(value) >= 99 and nearest > np.ptp(distinct):
+        return 1.0
+    if not 3 <= repeats <= len(others) or len(distinct) <= FEW:
+        return 0.0
     # A large spike is suspect across a small gap, a few rows only across a wide one.
-    gap = (0.04 if repeats >= 0.1 * len(known) else 0.25) * (far - near)
-    return bool(near >= gap and nearest >= max(gap / 2, 4 * np.median(np.diff(distinct))))
+    needed = (0.04 if repeats >= 0.1 * len(known) and value != 99 else 0.25) * (far - near)
+    apart = near >= needed and nearest >= max(needed / 2, 4 * np.median(np.diff(distinct)))
+    return float(near / far) if apart else 0.0
 
 
 def _tiny_classes(data: Dataset) -> Iterator[Diagnostic]:
     if not data.output.classes:
         return
     counts = zip(data.output.classes, data.class_counts, strict=True)
-    if tiny := [f"{label} ({count})" for label, count in counts if 0 < count < 5]:
+    if tiny := [f"{label} ({count})" for label, count in counts if 0 < count < TINY_CLASS]:
         message = f"too few rows to learn or check: {', '.join(tiny)}"
         yield _warning("tiny-class", message, "correct the label if it is a typo, or merge it into another")
+
+
+def _repeated_ids(data: Dataset) -> Iterator[Diagnostic]:
+    """Leaving a patient's id out does not keep the patient's other rows out of the training folds."""
+    used = {data.table.find(each.header) for each in (*data.inputs, data.output)}
+    for header, column in data.table.columns.items():
+        if data.groups is None and header not in used and unfit_reason(header, column) == AN_ID:
+            ids = cell_bits(column)[~column.empty]
+            if (distinct := len(np.unique(ids))) < 0.98 * len(ids):
+                message = (
+                    f'"{header}" has {distinct:,} ids in {len(ids):,} rows, which may flatter the estimate'
+                )
+                advice = f"to keep one subject's rows in one fold, add --group {shlex.quote(header)}"
+                yield _warning("repeated-ids", message, advice)
 
 
 def repeated_rows(data: Dataset) -> list[Diagnostic]:

@@ -65,7 +65,8 @@ def target_values(output: Output, column: Column, table: Table) -> Floats:
         else "is not a number"
     )
     if bad.any():
-        raise FuzzError(bad_cells(table, output.header, bad, cause), path=table.path)
+        advice = "see --target and --task" if bad.mean() > 0.5 else ""
+        raise FuzzError(bad_cells(table, output.header, bad, cause, advice), path=table.path)
     return values
 
 

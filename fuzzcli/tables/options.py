@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from fuzzcli.model.diagnostics import error
 
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".xlsx", ".xls", ".parquet"})
+RULE_SUFFIXES = frozenset({".fuzz", ".fis", ".fcl", ".fll"})
+
 
 @dataclass(frozen=True)
 class Reading:

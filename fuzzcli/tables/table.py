@@ -52,10 +52,11 @@ class Column:
         return "" if np.isnan(self.numbers[row]) else number_text(self.numbers[row])
 
     def labels(self) -> tuple[str, ...]:
-        """The distinct cells: numbers rising, then words in alphabetical order."""
+        """The distinct cells: numbers rising, then words in alphabetical order, as most often spelled."""
         numbers = np.unique(self.numbers[~np.isnan(self.numbers)])
-        used = () if self.codes is None else np.unique(self.codes[self.codes != EMPTY])
-        spellings = {label_key(self.words[code]): self.words[code] for code in reversed(used)}
+        counts = () if self.codes is None else np.bincount(self.codes[self.codes != EMPTY])
+        used = sorted((count, word) for count, word in zip(counts, self.words, strict=False) if count)
+        spellings = {label_key(word): word for _, word in used}
         return (*map(number_text, numbers), *(spellings[key] for key in sorted(spellings)))
 
     def match(self, labels: Sequence[str]) -> Ints:

@@ -247,3 +247,10 @@ def test_names_stay_text_in_every_format(fuzz, table):
 def test_bad_usage_is_named(fuzz, table, flags, words):
     outcome = fuzz("compare", "d.csv", *flags.split())
     assert (outcome.code, outcome.out) == (2, "") and words in outcome.err
+
+
+def test_a_file_with_other_classes_leaves_the_figures_of_the_rest_alone(fuzz):
+    Path("m.fuzz").write_text(CUT.format("glucose", 100, 150))
+    common = ("compare", "pima", "--target", "diabetes", "--method", "tree", "--json")
+    tree, failed = fuzz(*common, "--model", "m.fuzz").json["results"]
+    assert failed["error"] and tree["metrics"] == fuzz(*common).json["results"][0]["metrics"]

@@ -28,7 +28,7 @@ def save(name, **columns):
 def test_the_report_has_the_task_the_rules_the_estimate_and_commands_that_work(fuzz):
     result = fuzz("train", "iris")
     assert (result.code, result.err) == (0, "")
-    for part in ("Classification of species", "IF petal_", "stratified 5-fold", "always setosa: 33.3%"):
+    for part in ("Classification of species", "IF petal_", "stratified 5-fold", "if always setosa"):
         assert part in result.out
     assert max(map(len, result.out.splitlines())) <= 80
     assert "\x1b" not in result.out
@@ -198,3 +198,45 @@ def test_from_ends_with_the_changes_and_the_figures_before_and_after(fuzz, metho
     again = fuzz("train", "pima", "--from", "own_tuned.fuzz", "-o", "own_tuned.fuzz", "--cv", 2, *method)
     assert "before" in again.out and "seen-data" in again.err
     assert Path("own_tuned.fuzz").read_text().count("Checksum") == 1
+
+
+def test_the_next_commands_read_the_table_as_train_did(fuzz):
+    Path("t.csv").write_text("x;y\n" + "".join(f"{row + 1}.250;{'ab'[row > 9]}\n" for row in range(20)))
+    result = fuzz("train", "t.csv", "--decimal", "comma", "--cv", 0)
+    assert [fuzz(*shlex.split(line)[1:]).code for line in result.out.splitlines()[-3:]] == [0, 0, 0]
+
+
+def test_eval_takes_the_missing_labels_and_totals_that_train_left_out(fuzz):
+    save("t.csv", x=[*range(40), 780], y=[".", *range(2, 80, 2), 1560])
+    assert fuzz("train", "t.csv", "--missing", "*=.", "--cv", 0, "--json").json["rows"] == 39
+    judged = fuzz("eval", "t.fuzz", "t.csv", "--missing", "Y=.", "--json").json
+    assert (judged["rows"], judged["unlabelled"], judged["training_data"]) == (39, 1, True)
+    assert 'no column "why"' in fuzz("eval", "t.fuzz", "t.csv", "--missing", "why=.").err
+
+
+def test_advice_under_from_names_no_flag_that_is_refused_there(fuzz):
+    save("t.csv", x=np.arange(60) % 7, leak=np.arange(60), y=np.arange(60) > 30)
+    Path("m.fuzz").write_text(
+        "INPUT x\nINPUT leak\nOUTPUT y CLASSES true, false\nIF x > 3 OR leak > 20 THEN y IS true\n"
+    )
+    warnings = fuzz("train", "t.csv", "--from", "m.fuzz", "--cv", 0).err
+    assert "gives-target-away" in warnings and "--ignore" not in warnings
+
+
+def test_tables_and_rule_files_are_not_taken_for_each_other(fuzz):
+    fuzz(*IRIS)
+    fuzz("list", "iris", "-o", "iris.csv")
+    rules = Path("iris.fuzz").read_text()
+    assert "MODEL comes before DATA" in fuzz("score", "iris.csv", "iris.fuzz").err
+    assert fuzz("score", "epilepsy", "epilepsy", "-o", "iris.fuzz").code == 2
+    assert fuzz(*IRIS, "-o", "iris.csv", "--force").code == 2
+    assert Path("iris.fuzz").read_text() == rules
+
+
+def test_a_rule_for_two_classes_is_right_on_the_rows_of_both(fuzz):
+    Path("m.fuzz").write_text(
+        "INPUT petal_width\nOUTPUT species CLASSES setosa, versicolor, virginica\n"
+        "RULE both LOCKED IF petal_width > 0.8 THEN species IS versicolor AND species IS virginica WITH 0.5\n"
+        "IF petal_width < 0.8 THEN species IS setosa\n"
+    )
+    assert " 100   100%  " in fuzz(*IRIS, "--from", "m.fuzz").out

@@ -53,6 +53,12 @@ def test_the_task_can_be_overridden():
         ("seen", [f"{row % 9 + 1}/2/2024 10:30" for row in range(ROWS)], "dates"),
         ("seen", [f"{row % 9 + 1} March 2024" for row in range(ROWS)], "dates"),
         ("visit_date", 20240101 + np.arange(ROWS) % 28, "dates"),
+        ("seen", 20240101 + np.arange(ROWS) % 28, "dates"),
+        ("Patient", [f"P{row // 5}" for row in range(ROWS)], "id"),
+        ("subject no.", np.arange(ROWS) // 5, "id"),
+        ("ejection", [f"{row % 40 + 20}%" for row in range(ROWS)], "unit or sign"),
+        ("cost", [f"${row}.50" for row in range(ROWS)], "unit or sign"),
+        ("dose", [f"{row % 20} mg" for row in range(ROWS)], "unit or sign"),
         ("notes", [f"seen again after {row} days" for row in range(ROWS)], "free text"),
         ("spare", np.full(ROWS, np.nan), "empty"),
     ],
@@ -65,7 +71,7 @@ def test_columns_that_no_rule_should_read_are_left_out_unless_named(header, cell
         assert prepared({header: cells}, features=[header]).inputs[0].name == header
 
 
-@pytest.mark.parametrize("header", ["income", "uric_acid", "number_of_visits"])
+@pytest.mark.parametrize("header", ["income", "uric_acid", "number_of_visits", "patient_income"])
 def test_measurements_that_all_differ_are_kept(header):
     assert len(prepared({header: RANDOM.choice(10**6, ROWS, replace=False)}).inputs) == 2
 
@@ -132,11 +138,73 @@ def test_a_table_sorted_by_its_target_gives_nothing_away():
         (np.where(np.arange(ROWS) < 9, -999, NOISE), ["spike"]),
         (RANDOM.geometric(0.15, ROWS) - 1, []),
         (NOISE.clip(0), []),
+        (np.where(np.arange(ROWS) < 70, 0, np.linspace(2, 15, ROWS)[::-1].round(1)), []),
+        (np.where(np.arange(ROWS) < 1, 999, np.arange(ROWS) % 2), ["spike"]),
     ],
-    ids=["zeros among levels", "placeholder", "count", "amount"],
+    ids=["zeros among levels", "placeholder", "count", "amount", "additive or none", "code on a scale"],
 )
 def test_only_a_spike_that_stands_apart_is_called_out(cells, found):
     assert codes({"z": cells}) == found
+
+
+def test_doubtful_zeros_are_named_beside_plain_ones():
+    level = np.where(np.arange(ROWS) < 4, 0, np.round(120 + 25 * NOISE))
+    skewed = np.where(np.arange(ROWS) < 70, 0, np.linspace(2, 15, ROWS)[::-1].round(1))
+    assert screen(prepared({"level": level, "skewed": skewed}))[0].message.endswith("level, skewed")
+
+
+@pytest.mark.parametrize("settings", [{}, {"ignore": "patient"}, {"features": "x"}])
+def test_a_repeated_id_is_called_out_until_it_is_the_group(settings):
+    patients = {"patient": np.arange(ROWS) // 4}
+    assert codes(patients, **settings) == ["repeated-ids"]
+    assert codes(patients, group="patient") == []
+    assert codes({"patient": [*range(150), *[None] * 50]}) == []
+
+
+@pytest.mark.parametrize(
+    ("strays", "advice"),
+    [
+        (["ND", "haemolysed"], "--missing z=haemolysed,z=ND"),
+        (["ND"] * 120, "--missing z=ND"),
+        (["<0.5", ">20"], "in place of a limit"),
+        ([f"see note {number}" for number in range(30)], "30 different words"),
+    ],
+)
+def test_words_among_measurements_get_advice_that_covers_them_all(strays, advice):
+    with pytest.raises(FuzzError) as refusal:
+        prepared({"z": [*strays, *map(str, NOISE[len(strays) :])]})
+    assert advice in refusal.value.diagnostics[0].help
+
+
+def test_one_word_can_stand_for_empty_in_every_column():
+    columns = {name: [".", *map(str, NOISE[1:])] for name in "ab"}
+    with pytest.raises(FuzzError) as refusal:
+        prepared(columns)
+    assert refusal.value.diagnostics[-1].help.endswith("--missing '*=.'")
+    assert np.isnan(prepared(columns, missing="*=.").values).sum(axis=0).tolist() == [0, 1, 1]
+
+
+def test_doubtful_guesses_and_idle_options_are_noted():
+    def notes(*given, **settings):
+        return [each.code for each in prepared(*given, **settings).notices]
+
+    assert notes({}, np.arange(ROWS) % 9) == ["few-numbers"]
+    assert notes({}, ["0", "1", "1", "unknown"] * 50) == ["mixed-column"]
+    assert notes({}, missing="x=-99,y=NA") == ["unmatched-missing"]
+    assert prepare(as_table({"x": X, "study id": np.arange(ROWS)}), Recipe()).notices[0].code == "odd-target"
+
+
+def test_a_row_of_totals_is_left_out_but_a_large_last_row_is_not():
+    sick, dose = (Y == "yes") * 1.0, NOISE**2
+    table = as_table({"dose": [*dose, round(dose.sum(), 2)], "sick": [*sick, sick.sum()]})
+    data = prepare(table, Recipe())
+    assert (len(data), data.output.classes, data.notices[0].code) == (ROWS, ("0", "1"), "totals-row")
+    doubling = 2.0 ** np.arange(30)
+    assert len(prepare(as_table({"x": doubling, "y": 3 * doubling}), Recipe())) == 30
+
+
+def test_a_class_is_spelled_as_most_rows_spell_it():
+    assert prepared({}, ["YES", "NO", *Y[2:]]).output.classes == ("no", "yes")
 
 
 def test_copied_rows_are_called_out_unless_grouped_or_alike_by_chance():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,11 @@ from fuzzcli.analysis.coverage import CoverageCounter, RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation, Tally
 from fuzzcli.analysis.outcomes import Outcomes, Target, labelled_rows, read_truth, require_labels
 from fuzzcli.engine.program import Program
+from fuzzcli.learn.columns import without
 from fuzzcli.learn.preparation import read_groups
 from fuzzcli.learn.provenance import fingerprint, trained_on
 from fuzzcli.learn.screening import count_copies
+from fuzzcli.learn.unfit import without_totals
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.statements import Output
@@ -35,6 +38,8 @@ class Request:
     by: tuple[str, ...] = ()
     rules: bool = False
     """Whether to count what each rule covers."""
+    no_label: tuple[str, ...] = ()
+    """What stands in the labels' column for an empty cell."""
 
     @property
     def headers(self) -> list[str]:
@@ -65,17 +70,19 @@ def assess(request: Request, batches: Iterable[Table]) -> Assessment:
     model, target = request.program.model, Target.of(request.program.model, request.output, request.positive)
     counter = CoverageCounter(request.program, request.output)
     tally, subgroups = Tally(target), [Subgroups(by, target) for by in request.by]
-    coverage, hashed, notices, path = np.zeros(1), 0, [], ""
-    with closing(map_in_order(lambda table: _score(request, counter, table), batches)) as results:
-        for index, scored in enumerate(results):
-            if not index:
-                notices, path = list(_copies(request, scored.table)), scored.table.path
+    coverage, hashed, rest = np.zeros(1), 0, (_with_gaps(request, table) for table in batches)
+    first, notices = without_totals(next(rest))
+    notices += _copies(request, first)
+    with closing(
+        map_in_order(lambda table: _score(request, counter, table), chain([first], rest))
+    ) as results:
+        for scored in results:
             tally.add(scored.outcomes)
             for each in subgroups:
                 each.add(scored.table, scored.outcomes)
             coverage, hashed = coverage + scored.coverage, hashed + scored.fingerprint
     evaluation = tally.evaluation()
-    require_labels(evaluation.rows, request.labels, path)
+    require_labels(evaluation.rows, request.labels, first.path)
     seen = trained_on(model, hashed)
     return Assessment(
         evaluation,
@@ -106,6 +113,11 @@ def _score(request: Request, counter: CoverageCounter, table: Table) -> _Scored:
 def _relabelled(request: Request, table: Table) -> Table:
     """The table with the labels under the output's own header."""
     return replace(table, columns={**table.columns, request.output.header: table.column(request.labels)})
+
+
+def _with_gaps(request: Request, table: Table) -> Table:
+    labels = without(table.column(request.labels), request.no_label)
+    return replace(table, columns={**table.columns, str(table.find(request.labels)): labels})
 
 
 def _copies(request: Request, table: Table) -> Iterator[Diagnostic]:

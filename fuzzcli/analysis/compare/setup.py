@@ -19,6 +19,7 @@ from fuzzcli.learn.provenance import fingerprint, trained_on
 from fuzzcli.learn.screening import repeated_rows, screen
 from fuzzcli.learn.settings import bad_option
 from fuzzcli.learn.target import find_class
+from fuzzcli.learn.unfit import without_totals
 from fuzzcli.model.diagnostics import Diagnostic, error, suggest
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
@@ -53,8 +54,9 @@ def set_up(experiment: Experiment, table: Table) -> Setup:
     files = {name: model for name, each in experiment.contenders.items() if (model := _file_of(each))}
     learns = not all(isinstance(each, Fixed) for each in experiment.contenders.values())
     table = replace(table, lines=np.arange(table.rows) + 1) if table.lines is None else table
-    data = _rows(experiment, table, list(files.values()), learns)
-    notices = [*data.notices, *(screen(data) if learns else repeated_rows(data))]
+    cases, notices = without_totals(table)
+    data = _rows(experiment, cases, list(files.values()), learns)
+    notices += [*data.notices, *(screen(data) if learns else repeated_rows(data))]
     contenders = dict(experiment.contenders)
     if experiment.by_default:
         del contenders["linear" if data.output.classes else "logistic"]
@@ -62,8 +64,9 @@ def set_up(experiment: Experiment, table: Table) -> Setup:
     if experiment.against is not None and experiment.against not in experiment.contenders:
         advice = suggest(experiment.against, experiment.contenders)
         raise error("bad-option", f'--against: "{experiment.against}" is not among those compared', advice)
-    data = _widened(data, list(files.values()))
-    target = _target(experiment, data, list(files.values()))
+    outputs = list(_outputs(data, list(files.values())))
+    data = _widened(data, outputs)
+    target = _target(experiment, data, outputs)
     seen = [name for name, model in files.items() if _has_seen(model, data.table)]
     for name in seen:
         message = f"{name} was trained on this table, so its figures are flattered"
@@ -109,28 +112,31 @@ def _settled(contenders: dict[str, Contender], data: Dataset) -> dict[str, Conte
 
 
 def _outputs(data: Dataset, files: list[Model]) -> Iterator[tuple[Model, Output]]:
-    """Each file's output for the target, where it is plain which that is."""
+    """Each file's output for the target, where it is plain which that is and it knows every label."""
+    labels = set(map(label_key, data.output.classes))
     for model in files:
         if find_output(model, data.output.header) or len(model.visible_outputs) == 1:
-            yield model, output_for(model, data.output.header)
+            output = output_for(model, data.output.header)
+            if labels <= set(map(label_key, output.classes)):
+                yield model, output
 
 
-def _widened(data: Dataset, files: list[Model]) -> Dataset:
+def _widened(data: Dataset, outputs: list[tuple[Model, Output]]) -> Dataset:
     """With the classes that a file may answer though no row has them."""
     if not data.output.classes:
         return data
     classes = {label_key(name): name for name in data.output.classes}
-    for _, output in _outputs(data, files):
+    for _, output in outputs:
         classes |= {label_key(name): name for name in output.classes if label_key(name) not in classes}
     return replace(data, output=replace(data.output, classes=tuple(classes.values())))
 
 
-def _target(experiment: Experiment, data: Dataset, files: list[Model]) -> Target:
+def _target(experiment: Experiment, data: Dataset, outputs: list[tuple[Model, Output]]) -> Target:
     """Of two classes, the positive one is as given, as a file says, or else the rarer."""
     output = data.output
     named = [experiment.recipe.positive]
     if len(output.classes) == 2:
-        named += (model.options(own).positive for model, own in _outputs(data, files))
+        named += (model.options(own).positive for model, own in outputs)
         named.append(output.classes[int(data.class_counts[1] <= data.class_counts[0])])
     positive = next(filter(None, named), None)
     return Target(

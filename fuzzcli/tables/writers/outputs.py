@@ -9,25 +9,15 @@ from typing import IO, cast
 
 from fuzzcli.model.diagnostics import error
 from fuzzcli.tables.blocks import Dialect
+from fuzzcli.tables.options import RULE_SUFFIXES
 from fuzzcli.tables.reader import TableFile
 from fuzzcli.tables.writers.sink import Sink, decimal_mark
 from fuzzcli.tables.writers.text import CsvSink, json_sink
 from fuzzcli.tables.writing import atomic_file
 
-# CSV under one of these names would be a file that nothing opens.
-_UNWRITABLE = {
-    ".xls",
-    ".xlsm",
-    ".xlsb",
-    ".ods",
-    ".zip",
-    ".bz2",
-    ".xz",
-    ".zst",
-    ".feather",
-    ".arrow",
-    ".jsonl",
-}
+# CSV under one of these names would be a file that nothing opens, or take the place of a model.
+_UNWRITABLE = {".xls", ".xlsm", ".xlsb", ".ods", ".feather", ".arrow", ".jsonl"}
+_UNWRITABLE |= {".zip", ".bz2", ".xz", ".zst", *RULE_SUFFIXES}
 
 
 @contextmanager
