@@ -34,8 +34,8 @@ def read_runs(table: Table) -> list[Run]:
     ]
 
 
-def _numbers(table: Table, header: str) -> Floats:
-    if table.find(header) is None:
+def _numbers(table: Table, name: str) -> Floats:
+    if (header := table.find(name) or table.find(name.replace("_", " "))) is None:
         return np.full(table.rows, np.nan)
     column = table.column(header)
     if (wrong := np.isnan(column.numbers) & ~column.empty).any():

@@ -48,3 +48,8 @@ def test_a_history_splits_where_the_stage_changes_or_the_epochs_restart():
     table = table_of(epoch=[1, 2, 3, 1], error=[4, 3, 2, 1], stage=["a", "a", "b", "b"])
     runs = [(run.stage, run.error.tolist()) for run in read_runs(table)]
     assert runs == [("a", [4, 3]), ("b", [2]), ("b", [1])]
+
+
+def test_a_historys_headers_may_be_retyped_as_words():
+    (run,) = read_runs(table_of(**{"Epoch": [1], "Error": [4], "Validation Error": [5]}))
+    assert run.validation_error.tolist() == [5]
