@@ -151,6 +151,7 @@ class FuzzyClassifier(ClassifierMixin, _FuzzyEstimator):  # type: ignore[misc]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy, with an undecided row counted as wrong."""
+        check_consistent_length(X, y, sample_weight)
         return float(np.average(self.predict(X) == column_or_1d(y), weights=sample_weight))
 
     def _scores(self, X: Any) -> Floats:

@@ -78,7 +78,7 @@ def _by_match(count: int) -> Floats:
 
 def _words_as_numbers(declared: Input, column: Column) -> Floats:
     """A term's name stands for the term's most typical value."""
-    typical = {label_key(name): value for name, value in declared.typical_values().items()}
+    typical = {label_key(name): value for name, value in declared.cell_words().items()}
     values = (
         float(word) if NUMBER.fullmatch(word) else typical.get(label_key(word), _BAD) for word in column.words
     )

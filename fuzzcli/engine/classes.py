@@ -53,8 +53,9 @@ class RuleClasses(Head):
         self._join = combiner(options.combine)
         self._points = options.combine == POINTS
         self._chooser = _Chooser(output, options)
-        given = [sorted(each.weight for each in baselines if each.value == label) for label in output.classes]
-        self._baselines = np.array([sum(weights, 0.0) for weights in given])[:, None]
+        self._baselines = np.zeros((len(output.classes), 1))
+        for each in sorted(baselines, key=lambda each: each.weight):
+            self._baselines[output.places[str(each.value)]] += each.weight
         self.needs_a_rule = not baselines
         self.scale_free = not self._points and options.threshold is None
 

@@ -66,7 +66,7 @@ class Graph:
             return self._leaf(("degree",), self._slots.claim(variable.name, "degree", label))
         slot = self._slots.claim(variable.name)
         if variable.listed:
-            return self._leaf(("compare", "="), slot, variable.listed.index(label))
+            return self._leaf(("compare", "="), slot, variable.places[label])
         shape = variable.term(label).shape
         self.has_tails |= shape.kind.log_degree is not None
         if shape.kind.parameters and shape.height == 1:

@@ -51,7 +51,9 @@ class Judge:
         return result
 
     def _decide_faint(self, result: Result, chunk: Chunk, faint: Bools, strongest: Floats) -> None:
-        doubtful = faint if chunk.underflowed else faint & (strongest > 0)
+        # One minus a tail that has rounded to 1 is a false zero too, and NumPy gives no sign of that one.
+        zeros_in_doubt = chunk.underflowed or self._firing.network.has_tails
+        doubtful = faint if zeros_in_doubt else faint & (strongest > 0)
         if doubtful.any() and not self._firing.options.cutoff:
             values = chunk.values.compress(doubtful, axis=1)
             magnified = self._firing.magnified(values)

@@ -7,6 +7,7 @@ floats can hold, and continued from there along its own slope. That serves insta
 import numpy as np
 
 from fuzzcli.model.arrays import Floats
+from fuzzcli.model.hedges import HEDGES, NOT, POWERS
 from fuzzcli.model.norms import Binary, Unary
 
 _FLOOR = -110.0
@@ -22,7 +23,13 @@ def _below(logs: Floats, floor: float | Floats) -> Floats:
     return np.where(np.isneginf(logs), 0.0, np.minimum(logs - floor, 0.0))
 
 
-def on_logarithms_unary(hedge: Unary) -> Unary:
+def on_logarithms_hedge(name: str) -> Unary:
+    # These two keep how far a degree lies under 1, which is all that its negation has.
+    if name == NOT:
+        return lambda logs: np.log(-np.expm1(np.minimum(logs, 0.0)))
+    if name in POWERS:
+        return lambda logs: POWERS[name] * logs
+    hedge = HEDGES[name]
     slope = _slope(hedge(_PROBE * 1e20))
 
     def apply(logs: Floats) -> Floats:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzcli.engine.logarithms import on_logarithms, on_logarithms_unary
+from fuzzcli.engine.logarithms import on_logarithms, on_logarithms_hedge
 from fuzzcli.model.hedges import HEDGES
 from fuzzcli.model.norms import find_norm
 from fuzzcli.model.options import MAX, Resolved
@@ -53,8 +53,7 @@ def _highest_knot(shape: Shape, direction: float) -> Function:
 def step_function(operation: Hashable, options: Resolved, *, logarithmic: bool) -> Function:
     """From other nodes' degrees to these nodes'."""
     if operation in HEDGES:
-        hedge = HEDGES[str(operation)]
-        return on_logarithms_unary(hedge) if logarithmic else hedge
+        return on_logarithms_hedge(str(operation)) if logarithmic else HEDGES[str(operation)]
     norm = find_norm(options.and_)
     if operation in ("encode", "join", "decode"):
         function: Function = getattr(norm.generator, str(operation))

@@ -13,6 +13,7 @@ class Slots:
 
     def __init__(self, inputs: Sequence[Input]) -> None:
         self._indices: dict[tuple[str, Aspect, str], int] = {}
+        self._by_variable: dict[str, set[int]] = {}
         for each in inputs:
             self.claim(each.name)
 
@@ -20,10 +21,12 @@ class Slots:
         return len(self._indices)
 
     def claim(self, variable: str, aspect: Aspect = "value", label: str = "") -> int:
-        return self._indices.setdefault((variable, aspect, label), len(self._indices))
+        index = self._indices.setdefault((variable, aspect, label), len(self._indices))
+        self._by_variable.setdefault(variable, set()).add(index)
+        return index
 
     def claimed(self, variable: str, aspect: Aspect = "value", label: str = "") -> int | None:
         return self._indices.get((variable, aspect, label))
 
     def holding(self, variables: set[str]) -> list[int]:
-        return [index for (variable, _, _), index in self._indices.items() if variable in variables]
+        return [index for variable in variables for index in self._by_variable.get(variable, ())]

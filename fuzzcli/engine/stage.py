@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Stage:
         earlier: dict[str, "Stage"],
         networks: dict[Hashable, Network],
     ) -> None:
-        self.output, self._slots = output, slots
+        self.output, self._slots, self.position = output, slots, len(earlier)
         self.firing = Firing(model, output, slots, networks)
         self._judge = Judge(model, output, self.firing, slots)
         parts = [part for linear in model.expressions(output) for part in linear.parts]
@@ -42,9 +43,11 @@ class Stage:
         answers_read = summed | {
             each.variable for each in self.tests if getattr(each, "reading", "") != "concluded"
         }
-        self._upstream = [stage for name, stage in earlier.items() if name in read]
-        self._follows = [name for name in earlier if name in answers_read]
-        own = {each.name: slots.claim(each.name) for each in model.inputs if each.name in read}
+        self._upstream = sorted(
+            (earlier[name] for name in read if name in earlier), key=attrgetter("position")
+        )
+        self._follows = [stage.output.name for stage in self._upstream if stage.output.name in answers_read]
+        own = {name: slots.claim(name) for name in read if name not in earlier}
         self.inputs: Ints = _union(list(own.values()), *(stage.inputs for stage in self._upstream))
         """The inputs that it reads, through other outputs too."""
         valued = [slot for name, slot in own.items() if name in self._valued_names]
@@ -56,6 +59,8 @@ class Stage:
         result = self._judge.decide(chunk, unknown)
         if unknown is not None and len(self.valued):
             self._name_missing_inputs(result, chunk.values)
+        if unknown is not None and self._upstream:
+            self._blame_upstream(result, chunk)
         if chunk.flags:
             self._flag(result, chunk.flags)
         for name in self._follows:
@@ -90,6 +95,12 @@ class Stage:
         in_open_rule = self._input_by_link @ np.isnan(result.strengths[:, rows]) > 0
         rank = np.isnan(values[np.ix_(self.valued, rows)]) * (1 + in_open_rule)
         result.causes[rows] = np.where(rank.any(axis=0), self.valued[rank.argmax(axis=0)], NO_CAUSE)
+
+    def _blame_upstream(self, result: Result, chunk: Chunk) -> None:
+        """Where no cell is empty, what the rules lack is an output that tied or that no rule fired for."""
+        rows = (result.status == Status.MISSING) & (result.causes == NO_CAUSE)
+        tied = np.any([chunk.results[name].status == Status.TIE for name in self._follows], axis=0)
+        np.copyto(result.status, np.where(tied, Status.TIE, Status.NO_RULE), where=rows)
 
     def _flag(self, result: Result, flags: Flags) -> None:
         if not len(self.inputs):

@@ -1,15 +1,16 @@
 """Builds whole statements as the parser reduces them, and hands each the comments that belong to it."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from fuzzcli.language.declaration_builder import DeclarationBuilder
 from fuzzcli.language.declaration_checks import check_term
+from fuzzcli.language.limits import MAX_RULES, MAX_TERMS, MAX_VARIABLES
 from fuzzcli.language.rule_builder import Children
 from fuzzcli.language.tokens import END, VERSION, Token
-from fuzzcli.model.diagnostics import Span, error
+from fuzzcli.language.validation import too_many
+from fuzzcli.model.diagnostics import FuzzError, Span, error
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Baseline, Expectation, Input, Output, Rule, Setting, Term
 
@@ -22,6 +23,13 @@ class ModelBuilder(DeclarationBuilder):
         """The last token of what is being reduced, and the token after it."""
         self._header: tuple[str, ...] = ()
         self._statements: list[tuple[str, Any]] = []
+        self._counts: Counter[str] = Counter()
+
+    def _add(self, field: str, statement: Any) -> None:
+        self._statements.append((field, statement))
+        self._counts[field] += 1
+        if self._counts[field] > (limit := MAX_VARIABLES if field in ("inputs", "outputs") else MAX_RULES):
+            raise FuzzError(too_many(field, limit, statement.span))
 
     def model(self) -> Model:
         fields: dict[str, Any] = {"inputs": [], "outputs": [], "rules": []}
@@ -63,7 +71,7 @@ class ModelBuilder(DeclarationBuilder):
         self._header += (*written["comments"], *filter(None, [written["remark"]]))
 
     def setting(self, children: Children) -> None:
-        self._statements.append(("settings", Setting(children[1], **self._written(children[0]))))
+        self._add("settings", Setting(children[1], **self._written(children[0])))
 
     def term(self, children: Children) -> list[Term]:
         names, call, locked = children
@@ -73,8 +81,12 @@ class ModelBuilder(DeclarationBuilder):
         others = zip(names[1:], rest, strict=True)
         return terms + [Term(name.text, shape, bool(locked), True, span=name.span) for name, shape in others]
 
-    def terms(self, children: Children) -> tuple[Term, ...]:
-        return tuple(chain.from_iterable(children))
+    def more_terms(self, children: list[list[Term]]) -> list[Term]:
+        terms, more = children
+        terms += more
+        if len(terms) > MAX_TERMS:
+            raise FuzzError(too_many("terms of one variable", MAX_TERMS, more[-1].span))
+        return terms
 
     def _fields(self, clauses: Children, single: str, listing: str) -> dict[str, Any]:
         fields = self.merged(clauses)
@@ -91,28 +103,31 @@ class ModelBuilder(DeclarationBuilder):
         return inputs + [Input(name.text, **fields, joined=True, span=name.span) for name in rest]
 
     def input(self, children: Children) -> None:
-        inputs, terms = children
-        self._statements += (("inputs", replace(each, terms=terms)) for each in inputs)
+        inputs, terms = children[0], tuple(children[1])
+        for each in inputs:
+            self._add("inputs", replace(each, terms=terms))
 
     def output_head(self, children: Children) -> Output:
         _, name, *clauses = children
         return Output(name.text, **self._fields(clauses, "default", "classes"), **self._written(name))
 
     def output(self, children: Children) -> None:
-        self._statements.append(("outputs", replace(children[0], terms=children[1])))
+        self._add("outputs", replace(children[0], terms=tuple(children[1])))
 
     def baseline(self, children: Children) -> None:
-        self._statements.append(("baselines", Baseline(children[1], **self._written(children[0]))))
+        self._add("baselines", Baseline(children[1], **self._written(children[0])))
 
     def rule(self, children: Children) -> None:
         heading, keyword, condition, _, conclusions, _, because = children
         first, name, locked = heading or (keyword, None, None)
         name, because = name and name.text, because and because.text
         rule = Rule(condition, conclusions, name, bool(locked), because, **self._written(first))
-        self._statements.append(("rules", rule))
+        self._add("rules", rule)
 
     def expect_label(self, children: Children) -> None:
         keyword, name, label, given = children
+        if label.type == "UNDECIDED":
+            self.special_values.append((name.text, label))
         self._expect(keyword, name, None if label.type == "UNDECIDED" else label.text, given, None)
 
     def expect_number(self, children: Children) -> None:
@@ -123,6 +138,7 @@ class ModelBuilder(DeclarationBuilder):
         self, keyword: Token, name: Token, value: str | float | None, given: Any, within: float | None
     ) -> None:
         pairs = given[1:] if given else ()
+        self.special_values += ((name.text, cell) for name, cell in pairs if cell.type == "MISSING")
         cells = tuple((name.text, None if cell.type == "MISSING" else cell.text) for name, cell in pairs)
         expectation = Expectation(name.text, value, cells, within, **self._written(keyword))
-        self._statements.append(("expectations", expectation))
+        self._add("expectations", expectation)

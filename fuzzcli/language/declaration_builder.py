@@ -28,7 +28,7 @@ class DeclarationBuilder(RuleBuilder):
     def call(self, children: Children) -> Call:
         return Call(children[0], tuple(children[1:]))
 
-    def shapes_of(self, names: tuple[Token, ...], call: Call) -> tuple[Shape, ...]:
+    def shapes_of(self, names: list[Token], call: Call) -> tuple[Shape, ...]:
         kind, span = call.name.text.lower(), call.name.span
         if kind == "partition":
             peaks = [self.value_of(number) for _, number in call.arguments]

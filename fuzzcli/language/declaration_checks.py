@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from fuzzcli.language.limits import MAX_SAMPLES
+from fuzzcli.language.limits import MAX_NUMBER, MAX_SAMPLES
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span, suggest
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
@@ -70,8 +70,8 @@ def _shape_problem(term: Term) -> str:
     call = f"{shape.name}({', '.join(kind.parameters)})" if kind.parameters else shape.name
     if kind.parameters and len(shape.arguments) != len(kind.parameters):
         return f"{call} takes {len(kind.parameters)} numbers, and {term.name} gives {len(shape.arguments)}"
-    if not all(abs(argument) <= 1e150 for argument in shape.arguments):
-        return f"the numbers of {term.name} must lie within ±1e150"
+    if not all(abs(argument) <= MAX_NUMBER for argument in shape.arguments):
+        return f"the numbers of {term.name} must lie within ±{MAX_NUMBER:g}"
     if not kind.valid(*shape.arguments):
         return f"{call} needs {kind.requirement}"
     return "" if 0 < shape.height <= 1 else "height must be above 0 and at most 1"
@@ -126,6 +126,8 @@ def check_output(model: Model, output: Output) -> Iterator[Diagnostic]:
     if output.classes and options.threshold is not None:
         if options.positive is None:
             yield problem("threshold", "threshold needs a class to apply to", "add positive = CLASS")
+        if len(output.classes) < 2:
+            yield problem("threshold", f"a threshold needs a second class, and {name} has one")
         if not math.isfinite(options.threshold) or (
             kind == "class" and options.combine != SUM and not 0 <= options.threshold <= 1
         ):
@@ -133,7 +135,7 @@ def check_output(model: Model, output: Output) -> Iterator[Diagnostic]:
     if kind == "sugeno" and model.links(output) and output.options.defuzzify in AREA_DEFUZZIFIERS:
         yield problem("defuzzify", f"{name} {_KIND_WORDS[kind]}", "choose from average, sum")
     if kind == "mamdani":
-        if options.combine == POINTS:
+        if output.options.combine == POINTS:
             yield problem("combine", f"points are for classes, and {name} is a number")
         yield from _check_concluded_terms(model, output)
 

@@ -12,9 +12,9 @@ from lark import Lark, UnexpectedToken
 
 from fuzzcli.language.advice import Step, syntax_error
 from fuzzcli.language.builder import ModelBuilder
-from fuzzcli.language.limits import MAX_ERRORS, MAX_NESTING
+from fuzzcli.language.limits import MAX_ERRORS, MAX_NESTING, MAX_STATEMENT_TOKENS
 from fuzzcli.language.tokens import END, STATEMENT_STARTS, Token, tokenize
-from fuzzcli.language.validation import refuse_oversized, too_deep, validate
+from fuzzcli.language.validation import refuse_oversized, too_deep, too_many, validate
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span
 from fuzzcli.model.model import Model
 from fuzzcli.model.resources import bundled_folder
@@ -64,6 +64,8 @@ class _Reading:
         """What has been taken of the current statement."""
         self._broken: set[str] = set()
         """Variables whose declarations had syntax errors, about which more errors would be noise."""
+        self._perhaps_declared: set[str] = set()
+        """Names that follow a word that may be a misspelled INPUT or OUTPUT."""
 
     def run(self) -> tuple[Model, list[Diagnostic]]:
         problems = self._builder.problems
@@ -74,8 +76,9 @@ class _Reading:
             ahead = self._recover(stuck)
         model = self._builder.model()
         if len(problems) < MAX_ERRORS:
-            problems += validate(model, ignore=self._broken, whole=not problems)
-        return model, list(dict.fromkeys([*problems, *self._ambiguous_missing(model)]))
+            lost = self._broken | (self._perhaps_declared - model.variables.keys())
+            problems += validate(model, ignore=lost, whole=not problems)
+        return model, list(dict.fromkeys([*problems, *self._ambiguous_values(model)]))
 
     def _pairs(self, ahead: list[Token]) -> Iterator[tuple[Token, Token]]:
         return pairwise(chain(ahead, self._tokens, [Token(END, "", Span(0))]))
@@ -86,7 +89,7 @@ class _Reading:
         table, stack = state.parse_conf.states, state.state_stack
         for token, following in self._pairs(ahead):
             choices = table[stack[-1]]
-            if token.keyword and token.keyword in choices and not _used_as_name(following, choices):
+            if token.keyword and token.keyword in choices and not _used_as_name(token, following, choices):
                 token.type = token.keyword
             builder.last, builder.next = builder.next, token
             try:
@@ -97,6 +100,10 @@ class _Reading:
                 raise FuzzError(too_deep(token.span))
             if token.type in STATEMENT_STARTS:
                 self._statement.clear()
+            elif len(self._statement) > MAX_STATEMENT_TOKENS:
+                raise FuzzError(
+                    too_many("words and symbols in one statement", MAX_STATEMENT_TOKENS, token.span)
+                )
             self._statement.append((token, choices))
         return []
 
@@ -108,7 +115,7 @@ class _Reading:
             self._broken.update(token.text for token in takewhile(_is_in_name_list, taken[1:]))
         for first, second in pairwise([*taken[-1:], *stuck]):
             if _may_be_misspelled_declaration(first, second):
-                self._broken.add(second.text)
+                self._perhaps_declared.add(second.text)
         if END in self._expected():
             self._push(END)
         self._parser = self._lark.parse_interactive("")
@@ -137,16 +144,21 @@ class _Reading:
         self._parser.feed_token(cast("Any", token := Token(terminal, "", self._builder.next.span)))
         return token
 
-    def _ambiguous_missing(self, model: Model) -> Iterator[Diagnostic]:
-        for name, word in self._builder.unquoted_missing:
-            if name in model.variables and word.text in model.variables[name].labels:
-                advice = f'write "{word.text}" in quotes for the name, or MISSING for an empty cell'
+    def _ambiguous_values(self, model: Model) -> Iterator[Diagnostic]:
+        for name, word in self._builder.special_values:
+            if (
+                not word.text.isupper()
+                and name in model.variables
+                and word.text in model.variables[name].places
+            ):
+                advice = f'write "{word.text}" in quotes for the name, or {word.type} for the keyword'
                 yield Diagnostic("keyword-as-name", f"{word.text} is a keyword here", word.span, advice)
 
 
-def _used_as_name(following: Token, choices: dict[str, Any]) -> bool:
-    """No keyword is followed by `=` or IS, so `default = rising(1, 2)` needs no quotes."""
-    return (following.type == "EQUAL" or following.keyword == "_IS") and "NAME" in choices
+def _used_as_name(word: Token, following: Token, choices: dict[str, Any]) -> bool:
+    """What follows can settle it, so `default = rising(1, 2)` and `IF true IS high` need no quotes."""
+    is_tested = following.keyword == "_IS" and word.keyword in ("NOT", "TRUE")
+    return (following.type in ("EQUAL", "COMPARISON") or is_tested) and "NAME" in choices
 
 
 def _is_in_name_list(token: Token) -> bool:

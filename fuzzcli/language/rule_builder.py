@@ -7,7 +7,9 @@ import math
 from dataclasses import replace
 from typing import Any, cast
 
+from fuzzcli.language.limits import MAX_NESTING, MAX_TERMS
 from fuzzcli.language.tokens import Token
+from fuzzcli.language.validation import too_deep, too_many
 from fuzzcli.model.conditions import (
     Always,
     And,
@@ -20,7 +22,7 @@ from fuzzcli.model.conditions import (
     Or,
     Reading,
 )
-from fuzzcli.model.diagnostics import Diagnostic, Span
+from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span
 from fuzzcli.model.statements import Conclusion, Linear, Part
 
 Children = list[Any]
@@ -29,8 +31,8 @@ Children = list[Any]
 class RuleBuilder:
     def reset(self) -> None:
         self.problems: list[Diagnostic] = []
-        self.unquoted_missing: list[tuple[str, Token]] = []
-        """Each `x IS missing` that is not in capitals, which may have been meant as a name."""
+        self.special_values: list[tuple[str, Token]] = []
+        """Each MISSING or UNDECIDED with its variable, which may have a label of that name."""
 
     def report(self, code: str, message: str, span: Span, advice: str = "") -> None:
         self.problems.append(Diagnostic(code, message, span, advice))
@@ -81,8 +83,7 @@ class RuleBuilder:
         name, hedges, word = children
         if hedges not in (None, ("not",)):
             self.report("syntax", "MISSING is true or false, so it takes no hedge", word.span)
-        if not word.text.isupper():
-            self.unquoted_missing.append((name.text, word))
+        self.special_values.append((name.text, word))
         test = Missing(name.text, name.span)
         return Not(test) if hedges else test
 
@@ -92,6 +93,22 @@ class RuleBuilder:
 
     def hedges(self, children: Children) -> tuple[str, ...]:
         return tuple(word.text.lower() for word in children)
+
+    def more_hedges(self, children: Children) -> tuple[str, ...]:
+        hedges, word = children
+        if len(hedges) == MAX_NESTING:
+            raise FuzzError(too_deep(word.span))
+        return (*hedges, word.text.lower())
+
+    def names(self, children: Children) -> Children:
+        return children
+
+    def more_names(self, children: Children) -> Children:
+        names: Children = children[0]
+        if len(names) == MAX_TERMS:
+            raise FuzzError(too_many("names in one list", MAX_TERMS, children[1].span))
+        names.append(children[1])
+        return names
 
     def reading(self, children: Children) -> str:
         return " ".join(self.hedges(children))
@@ -125,8 +142,9 @@ class RuleBuilder:
         return Part(self.value_of(number), factor.variable, factor.term, factor.span)
 
     def signed(self, children: Children) -> Part:
-        minus, factor, number = children
-        return cast("Part", replace(factor, coefficient=self._weight(number) * (-1 if minus else 1)))
+        sign, factor, number = children
+        size = self._weight(number)
+        return cast("Part", replace(factor, coefficient=-size if sign and sign.text == "-" else size))
 
     def factor(self, children: Children) -> Part:
         name, *term = children
@@ -135,7 +153,8 @@ class RuleBuilder:
     def as_tuple(self, children: Children) -> tuple[Any, ...]:
         return tuple(children)
 
-    choices = conclusions = names = labels = given = cell = argument = heading = as_tuple
+    labels = terms = names
+    choices = conclusions = given = cell = argument = heading = as_tuple
 
 
 def _test(name: Token, hedges: tuple[str, ...] | None, terms: list[Token], reading: Reading = "") -> Is:

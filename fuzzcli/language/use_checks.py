@@ -1,9 +1,12 @@
 """Errors in how rules, baselines, scores and expectations use what the file declares."""
 
+import math
 from collections.abc import Collection, Iterator
 
+from fuzzcli.language.limits import MAX_NUMBER
 from fuzzcli.model.conditions import Atom, Compare, Is, Missing, atoms
 from fuzzcli.model.diagnostics import Diagnostic, Span, suggest
+from fuzzcli.model.labels import number_text
 from fuzzcli.model.model import Model
 from fuzzcli.model.options import POINTS, SUM, WEIGHTED_DEFUZZIFIERS
 from fuzzcli.model.statements import Conclusion, Expectation, Input, Linear, Output
@@ -13,6 +16,11 @@ Problems = Iterator[Diagnostic]
 
 def _wrong_kind(message: str, span: Span | None, advice: str = "") -> Diagnostic:
     return Diagnostic("wrong-kind", message, span, advice)
+
+
+def _use_is(variable: Input | Output, number: float) -> str:
+    label = number_text(number)
+    return f"write {variable.name} IS {label if label in variable.places else variable.labels[0]}"
 
 
 class UseChecks:
@@ -27,7 +35,7 @@ class UseChecks:
     def problems(self) -> Problems:
         for output in self._model.outputs:
             for linear in output.scores:
-                yield from self._linear(linear)
+                yield from self._linear(linear, output.span)
         for baseline in self._model.baselines:
             yield from self._conclusion(baseline.conclusion, baseline=True)
         for rule in self._model.rules:
@@ -72,7 +80,7 @@ class UseChecks:
         elif isinstance(atom, Missing) and isinstance(variable, Output):
             yield _wrong_kind(f"{name} is an output, and only an input can be MISSING", atom.span)
         elif isinstance(atom, Compare) and not variable.is_numeric:
-            yield _wrong_kind(f"{name} is not a number", atom.span, f"write {name} IS {variable.labels[0]}")
+            yield _wrong_kind(f"{name} is not a number", atom.span, _use_is(variable, atom.value))
         elif isinstance(atom, Is):
             for position, term in enumerate(atom.terms):
                 yield from self._label(
@@ -84,7 +92,9 @@ class UseChecks:
                 advice = "list the values, as in IS (a OR b)"
                 yield _wrong_kind(f"the values of {name} have no order", atom.span, advice)
 
-    def _linear(self, linear: Linear) -> Problems:
+    def _linear(self, linear: Linear, span: Span | None) -> Problems:
+        if not math.isfinite(linear.constant):
+            yield Diagnostic("not-a-number", "the constants add up to more than a number can hold", span)
         for part in linear.parts:
             if (variable := self._known.get(part.variable)) is None:
                 yield from self._unknown(part.variable, part.span)
@@ -103,9 +113,9 @@ class UseChecks:
         if kind == "scores":
             yield _wrong_kind(f"{name} comes from its SCORES, so nothing may conclude it", span)
         elif isinstance(value, Linear) and kind == "class":
-            yield _wrong_kind(f"{name} has classes", span, f"write {name} IS {output.classes[0]}")
+            yield _wrong_kind(f"{name} has classes", span, _use_is(output, value.constant))
         elif isinstance(value, Linear):
-            yield from self._linear(value)
+            yield from self._linear(value, span)
         elif kind == "sugeno" and value in self._labels[name]:
             yield _wrong_kind(f"{name} is concluded through both terms and expressions", span, "use one kind")
         else:
@@ -118,7 +128,9 @@ class UseChecks:
             if kind == "class"
             else kind == "sugeno" and options.defuzzify == "sum"
         )
-        if baseline and not adds_up:
+        if not abs(conclusion.weight) <= MAX_NUMBER:
+            yield Diagnostic("bad-weight", f"a weight must lie within ±{MAX_NUMBER:g}", span)
+        elif baseline and not adds_up:
             advice = "add USING combine = points, or use DEFAULT" if output.classes else "use DEFAULT"
             yield _wrong_kind(
                 f"BASELINE is for outputs that add up their rules, and {name} does not", span, advice
@@ -142,9 +154,7 @@ class UseChecks:
         elif isinstance(value, str):
             yield from self._label(output, value, span)
         elif value is not None and output.classes:
-            yield _wrong_kind(
-                f"{output.name} has classes", span, f"write {output.name} IS {output.classes[0]}"
-            )
+            yield _wrong_kind(f"{output.name} has classes", span, _use_is(output, value))
         if (expectation.within or 0) < 0:
             yield _wrong_kind("WITHIN cannot be negative", span)
         seen = set()

@@ -5,7 +5,16 @@ from collections.abc import Collection, Iterable, Iterator
 from graphlib import CycleError
 
 from fuzzcli.language.declaration_checks import check_options, check_output, check_variable, repeated
-from fuzzcli.language.limits import MAX_BYTES, MAX_ERRORS, MAX_NESTING, MAX_RULES, MAX_TERMS, MAX_VARIABLES
+from fuzzcli.language.limits import (
+    MAX_ALL_TERMS,
+    MAX_BYTES,
+    MAX_ERRORS,
+    MAX_LINES,
+    MAX_NESTING,
+    MAX_RULES,
+    MAX_TERMS,
+    MAX_VARIABLES,
+)
 from fuzzcli.language.use_checks import UseChecks
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span
@@ -19,6 +28,8 @@ def refuse_oversized(text: str) -> None:
     """Refuses a file that is plainly past a limit, without the time that parsing it would take."""
     if len(text) > MAX_BYTES:
         raise FuzzError(too_many("characters", MAX_BYTES))
+    if text.count("\n") > MAX_LINES:
+        raise FuzzError(too_many("lines", MAX_LINES))
     if text.lower().count("then") > MAX_RULES and sum(map(bool, _THEN.findall(text))) > MAX_RULES:
         raise FuzzError(too_many("rules", MAX_RULES))
 
@@ -50,6 +61,8 @@ def _excesses(model: Model) -> Iterator[Diagnostic]:
         yield too_many("rules", MAX_RULES)
     if len(model.inputs) + len(model.outputs) > MAX_VARIABLES:
         yield too_many("inputs and outputs", MAX_VARIABLES)
+    if sum(len(each.listed or each.terms) for each in model.variables.values()) > MAX_ALL_TERMS:
+        yield too_many("terms, categories and classes in all", MAX_ALL_TERMS)
     for variable in model.variables.values():
         if len(variable.labels) > MAX_TERMS:
             yield too_many(f"terms, categories or classes of {variable.name}", MAX_TERMS, variable.span)
@@ -95,5 +108,6 @@ def _problems(model: Model, ignore: Collection[str], whole: bool) -> Iterable[Di
         model.evaluation_order()
     except CycleError as cycle:
         names = cycle.args[1]
-        message = f"outputs depend on each other: {' → '.join(names)}"
+        shown = names if len(names) < 12 else [*names[:10], "…", names[-1]]
+        message = f"outputs depend on each other: {' → '.join(shown)}"
         yield Diagnostic("cycle", message, model.variables[names[0]].span)

@@ -1,10 +1,14 @@
 """What is wrong, where, and what to do about it, as data."""
 
+from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from fuzzcli.model.labels import label_key
+
 Severity = Literal["error", "warning", "note"]
+_COMPARED_LETTERS, _NEIGHBOURS = 80, 100
 
 
 class Span(NamedTuple):
@@ -67,8 +71,11 @@ def suggest(name: str, known: Iterable[str], most: int = 12) -> str:
     """Advice for an unknown name: the likely one, or else the choices."""
     from difflib import get_close_matches
 
-    choices = {choice.casefold(): choice for choice in known}
-    if close := get_close_matches(name.casefold(), choices, n=1):
+    # Comparing is slow, so only the starts of names are compared, and only neighbours in the alphabet.
+    choices = {label_key(choice)[:_COMPARED_LETTERS]: choice for choice in known}
+    key, keys = label_key(name)[:_COMPARED_LETTERS], sorted(choices)
+    place = bisect(keys, key)
+    if close := get_close_matches(key, keys[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS], n=1):
         return f'did you mean "{choices[close[0]]}"?'
     listed = ", ".join(list(choices.values())[:most])
     return f"choose from {listed}{', …' if len(choices) > most else ''}" if choices else ""

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 # Identifiers this long would collide if they went through a float.
 _LONG_WHOLE_NUMBER = re.compile(r"-?[0-9]{16,}")
 

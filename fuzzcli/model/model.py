@@ -1,7 +1,7 @@
 """The Model: everything that a rule file says."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
 from fuzzcli.model.conditions import atoms
@@ -62,7 +62,14 @@ class Model:
         return tuple(self._links.get(output.name, ()))
 
     def baselines_of(self, output: Output) -> tuple[Conclusion, ...]:
-        return tuple(each.conclusion for each in self.baselines if each.conclusion.output == output.name)
+        return tuple(self._baselines.get(output.name, ()))
+
+    @cached_property
+    def _baselines(self) -> dict[str, list[Conclusion]]:
+        baselines: dict[str, list[Conclusion]] = {}
+        for each in self.baselines:
+            baselines.setdefault(each.conclusion.output, []).append(each.conclusion)
+        return baselines
 
     def expressions(self, output: Output) -> list[Linear]:
         """Every linear expression that an output is computed from."""
@@ -108,10 +115,11 @@ class Model:
 
     def written_options(self, output: Output) -> Options:
         """An output's `USING` over the file's `SET`."""
-        options = output.options
-        for setting in self.settings:
-            options = options.over(setting.options)
-        return options
+        return output.options.over(self._file_options)
+
+    @cached_property
+    def _file_options(self) -> Options:
+        return reduce(Options.over, (setting.options for setting in self.settings), Options())
 
     def options(self, output: Output) -> Resolved:
         given = self.written_options(output).given()
@@ -120,6 +128,8 @@ class Model:
         given.setdefault("or_", MAX if given["and_"] == MIN else given["and_"])
         if kind == "sugeno" and given.get("defuzzify") not in WEIGHTED_DEFUZZIFIERS:
             given["defuzzify"] = "average"
+        if not output.classes and given.get("combine") == POINTS:
+            del given["combine"]
         weighted = given.get("defuzzify") in WEIGHTED_DEFUZZIFIERS
         given.setdefault("combine", given["or_"] if output.classes else SUM if weighted else MAX)
         return Resolved(**given)
@@ -134,9 +144,11 @@ class Model:
             return replace(options, and_=None, or_=None)
 
         first, *rest = self.settings or (Setting(Options()),)
-        settings = [replace(first, options=replace(first.options, and_=operator, or_=None))]
-        settings += (replace(each, options=cleared(each.options)) for each in rest)
+        rest = [replace(each, options=cleared(each.options)) for each in rest]
+        emptied = (each for each in rest if not each.options.given())
+        orphans = (text for each in emptied for text in (*each.comments, each.remark) if text is not None)
+        options = replace(first.options, and_=operator, or_=None)
+        first = replace(first, options=options, comments=(*first.comments, *orphans))
+        settings = (first, *(each for each in rest if each.options.given()))
         outputs = tuple(replace(output, options=cleared(output.options)) for output in self.outputs)
-        return replace(
-            self, settings=tuple(each for each in settings if each.options.given()), outputs=outputs
-        )
+        return replace(self, settings=settings, outputs=outputs)

@@ -187,7 +187,7 @@ NORMS: dict[str, Norm | Callable[..., Norm]] = {
     "einstein": Norm(
         lambda a, b: a * b / (1 + (1 - a) * (1 - b)),
         lambda a, b: np.minimum((a + b) / (1 + a * b), 1.0),
-        _hamacher(2).slope,
+        lambda a, b: b * (2 - b) / (1 + (1 - a) * (1 - b)) ** 2,
         _hamacher(2).generator,
     ),
     "lukasiewicz": Norm(

@@ -6,7 +6,7 @@ Callers silence NumPy's warnings: a vertical edge divides by zero on purpose.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -72,8 +72,9 @@ def _points(x: Any, *pairs: float) -> Any:
     """Straight lines through the points, level beyond them; a vertical edge takes its top."""
     xs, ys = pairs[::2], pairs[1::2]
     degree = np.interp(x, xs, ys)
-    for edge in {left for left, right in pairwise(xs) if left == right}:
-        degree = np.where(x == edge, max(y for at, y in zip(xs, ys, strict=True) if at == edge), degree)
+    for edge, points in groupby(zip(xs, ys, strict=True), key=lambda point: point[0]):
+        if len(heights := [y for _, y in points]) > 1:
+            degree = np.where(x == edge, max(heights), degree)
     return degree
 
 

@@ -1,10 +1,13 @@
 """The statements of a rule file. Equality covers meaning and comments, but not places or layout."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from fuzzcli.model.conditions import Condition
 from fuzzcli.model.diagnostics import Span
+from fuzzcli.model.labels import label_key
 from fuzzcli.model.options import Options
 from fuzzcli.model.shapes import Shape
 
@@ -57,13 +60,24 @@ class Variable(Written):
         """Whatever may follow `IS`."""
         return self.listed or tuple(term.name for term in self.terms)
 
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Each label's index."""
+        return {label: index for index, label in enumerate(self.labels)}
+
     def typical_values(self) -> dict[str, float]:
         """What each term's name stands for in a cell: its peak, kept inside the range."""
         low, high = self.range or (-math.inf, math.inf)
         return {term.name: min(max(term.shape.peak, low), high) for term in self.terms}
 
+    def cell_words(self) -> dict[str, float]:
+        """The typical values without those of names that a cell could not tell apart."""
+        uses = Counter(label_key(term.name) for term in self.terms)
+        typical = self.typical_values().items()
+        return {name: value for name, value in typical if uses[label_key(name)] == 1}
+
     def term(self, name: str) -> Term:
-        return next(term for term in self.terms if term.name == name)
+        return self.terms[self.places[name]]
 
 
 @dataclass(frozen=True)

@@ -128,3 +128,50 @@ def test_detail_gives_degrees_strengths_and_shares_in_file_order():
     assert answer.shares[0] == pytest.approx([0, 0.5, 0.5])
     assert inference.inputs["age"].tolist() == [50, 55]
     assert inference.degrees["risk"][model.rules[1].condition.operands[0]].tolist() == [0.75, 0]
+
+
+@pytest.mark.parametrize(
+    ("first", "test", "status"),
+    [
+        ("OUTPUT h IF x > 5 THEN h = 1", "h > 0", "no_rule"),
+        ("OUTPUT h CLASSES p, q USING combine = points IF x > 5 THEN h IS p", "h IS p", "no_rule"),
+        ("OUTPUT h CLASSES p, q DEFAULT p USING combine = points IF x > 5 THEN h IS p", "h IS p", "no_rule"),
+        (
+            "OUTPUT g CLASSES p, q IF x < 5 THEN g IS p AND g IS q OUTPUT h IF g IS p THEN h = 1",
+            "h > 0",
+            "tie",
+        ),
+    ],
+)
+def test_a_reader_of_an_undecided_output_is_not_missing_when_no_cell_is_empty(first, test, status):
+    assert result(f"INPUT x {first} OUTPUT y IF {test} THEN y = 1", x=1) == (None, status)
+
+
+@pytest.mark.parametrize("hedge", ["", "VERY"])
+def test_the_negation_of_a_tail_that_rounds_to_one_still_fires(hedge):
+    text = f"""INPUT x a = sigmoid(0, 1) b = sigmoid(1, 1) OUTPUT y
+    IF x IS NOT {hedge} a THEN y = 0 IF NOT x IS {hedge} b THEN y = 1"""
+    assert result(text, x=60) == (pytest.approx(math.e / (1 + math.e)), "ok")
+
+
+def test_a_cell_that_could_name_two_terms_is_a_bad_value():
+    text = "INPUT x m = falling(0, 1) M = rising(0, 1) OUTPUT y IF x IS m THEN y = 0 IF x IS M THEN y = 1"
+    assert result(text, x="m") == (None, "bad_value: x")
+
+
+def test_points_for_the_whole_file_leave_a_mamdani_output_alone():
+    text = "SET combine = points INPUT x OUTPUT y RANGE 0 TO 9 t = triangle(0, 0, 3) IF x > 0 THEN y IS t"
+    assert result(text, x=1) == (pytest.approx(1), "ok")
+
+
+@pytest.mark.parametrize("implication", ["min", "product"])
+def test_a_vast_range_costs_a_centroid_no_digits(implication):
+    text = f"""INPUT x OUTPUT y RANGE -1e17 TO 1e17 USING implication = {implication}
+    t = triangle(0, 0, 3) IF x > 0 THEN y IS t"""
+    assert result(text, x=1) == (pytest.approx(1), "ok")
+
+
+def test_many_overlapping_terms_give_their_centre_of_symmetry():
+    terms = " ".join(f"t{at} = triangle({at - 300}, {at}, {at + 300})" for at in range(101))
+    rules = " ".join(f"IF x > 0 THEN y IS t{at} WITH 0.7" for at in range(101))
+    assert result(f"INPUT x OUTPUT y RANGE -400 TO 500 {terms} {rules}", x=1) == (pytest.approx(50), "ok")

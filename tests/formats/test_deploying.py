@@ -253,3 +253,11 @@ def test_a_new_norm_is_exported_from_its_registry_entry_alone(monkeypatch):
         "IF x IS a AND x IS b THEN y IS p IF x IS NOT a OR x IS NOT b THEN y IS q WITH 0.4"
     )
     assert_agrees(run_sqlite, model, [{"x": x} for x in NUMBERS[:25]])
+
+
+def test_readers_of_undecided_outputs_and_negated_tails(run):
+    model = parse("""INPUT x a = sigmoid(0, 1) b = sigmoid(1, 1)
+    OUTPUT g CLASSES p, q IF x > 2 THEN g IS p IF x > 5 THEN g IS q
+    OUTPUT h IF g IS p THEN h = x OUTPUT y IF h > 3 THEN y = h
+    OUTPUT far IF x IS NOT a THEN far = 0 IF x IS NOT VERY b THEN far = 1""")
+    assert_agrees(run, model, [{"x": x} for x in (None, 1.0, 2.5, 4.0, 6.0, 60.0)])

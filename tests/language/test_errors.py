@@ -74,6 +74,25 @@ def test_an_error_shows_place_line_caret_and_advice():
         ("OUTPUT y CLASSES a, b USING defuzzify = mom", "bad-option", "does not apply"),
         ("OUTPUT y CLASSES a, b SCORES service", "wrong-kind", "one expression per class"),
         ("OUTPUT y t = rising(0, 1) IF TRUE THEN y IS t", "bad-range", "needs a RANGE"),
+        ("FI service IS poor THEN tip IS generous", "syntax", "did you mean IF"),
+        ("IF service IS poor OR excellent THEN risk IS low", "syntax", "IS (poor OR excellent)"),
+        ("IF service IS (VERY poor OR excellent) THEN risk IS low", "syntax", "put it first"),
+        ("IF 3 < service < 5 THEN risk IS low", "syntax", "the name comes first"),
+        ("IF TRUE THEN risk IS low ELSE risk IS high", "syntax", "DEFAULT"),
+        ("IF TRUE THEN risk IS low, tip IS generous", "syntax", "with AND"),
+        ("IF TRUE THEN risk IS low WITH 50%", "syntax", "as in 0.5"),
+        ("LOCKED IF TRUE THEN risk IS low", "syntax", "RULE and its name"),
+        ("OUTPUT y IF TRUE THEN y = service/2", "syntax", "0.5 * x"),
+        ("OUTPUT y IF TRUE THEN y = 2 * (service + 1)", "syntax", "0.5 * x"),
+        ("OUTPUT y IF TRUE THEN y = 1e308 + 1e308", "not-a-number", "add up"),
+        ("OUTPUT y IF TRUE THEN y = 1 WITH 1e308", "bad-weight", "within"),
+        ("OUTPUT y CLASSES 0, 1 IF TRUE THEN y = 1", "wrong-kind", "y IS 1"),
+        ("OUTPUT y CLASSES 0, 1 IF TRUE THEN y IS 1.0", "unknown-class", 'did you mean "1"'),
+        ("OUTPUT y CLASSES a USING positive = a, threshold = 0.5", "bad-option", "second class"),
+        ("OUTPUT y CLASSES a, undecided EXPECT y IS undecided", "keyword-as-name", "in quotes"),
+        ("EXPECT risk IS low GIVEN smoker = missing", "keyword-as-name", "in quotes"),
+        ("INPUT x CATEGORIES yes no", "syntax", "put a comma"),
+        ("INPUT x RANGE 0..10", "syntax", "0 TO 10"),
         ("EXPECT risk IS low GIVEN smokr = yes", "unknown-input", '"smoker"'),
     ],
 )
@@ -127,3 +146,37 @@ def test_nesting_up_to_the_limit_is_read():
 
 def test_too_many_rules_are_refused():
     assert "100,000 rules" in str(refusal(HEAD + "IF TRUE THEN risk IS low\n" * (limits.MAX_RULES + 1)))
+
+
+def test_a_misspelled_if_does_not_hide_later_errors_about_its_input():
+    problem = refusal(HEAD + "FI service IS poor THEN risk IS low\nIF service IS por THEN risk IS low")
+    assert [each.code for each in problem.diagnostics] == ["syntax", "unknown-term"]
+
+
+@pytest.mark.parametrize(
+    ("start", "item", "words"),
+    [
+        ("INPUT x CATEGORIES a", ", v{}", "10,000 names"),
+        ("", "INPUT v{} ", "10,000 inputs"),
+        ("INPUT x ", "t{} = singleton(1) ", "10,000 terms"),
+        ("IF x IS ", "VERY ", "64 levels"),
+        ("", "#\n" * 100, "1,000,000 lines"),
+    ],
+    ids=["categories", "inputs", "terms", "hedges", "lines"],
+)
+def test_reading_stops_at_a_limit(start, item, words):
+    """The stray semicolon would be a second error if reading went on."""
+    (problem,) = refusal(start + "".join(map(item.format, range(10_002))) + " ; ").diagnostics
+    assert words in problem.message
+
+
+def test_terms_shared_by_many_inputs_count_for_each():
+    names = ", ".join(f"v{index}" for index in range(1001))
+    text = f"INPUT {names} {names} = partition({', '.join(map(str, range(1001)))})"
+    assert "in all" in str(refusal(text))
+
+
+def test_a_likely_name_is_found_among_thousands():
+    names = ", ".join(f"sensor{index}" for index in range(3000))
+    text = f"INPUT {names}, pressure OUTPUT y IF presure > 1 THEN y = 1"
+    assert 'did you mean "pressure"' in str(refusal(text))

@@ -11,6 +11,7 @@ from fuzzcli.language.tokens import KEYWORDS
 from fuzzcli.model.conditions import And, Is, Not, Or
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.model.model import Model
+from fuzzcli.model.norms import Operator
 from fuzzcli.model.resources import bundled_folder
 from fuzzcli.model.statements import Conclusion, Input, Linear, Output, Part, Rule
 from tests.support.random_models import random_rows, random_text, rows_table
@@ -164,3 +165,19 @@ def test_a_damaged_file_is_refused_or_runs(runs=400):
         if {each.header for each in model.inputs} <= table.columns.keys():
             assert infer(model, table, detail=True).answers, text
     assert runs / 2 < refused < runs
+
+
+def test_is_and_true_are_names_where_only_a_name_can_stand():
+    model = parse("INPUT is, true OUTPUT y CLASSES is, was IF true > 1 AND is > 1 THEN y IS is")
+    assert [each.name for each in model.read_inputs] == ["is", "true"]
+    assert model.outputs[0].classes == ("is", "was")
+
+
+def test_a_formula_may_open_with_a_plus():
+    assert parse("INPUT x OUTPUT y IF TRUE THEN y = +x") == parse("INPUT x OUTPUT y IF TRUE THEN y = x")
+
+
+def test_another_tnorm_keeps_the_comments_of_the_settings_that_it_replaces():
+    model = parse("FUZZ 1 SET and = min # one\n# two\nSET or = max # three\nOUTPUT y")
+    text = print_model(model.with_tnorm(Operator("product")))
+    assert sorted(re.findall(r"# (\w+)", text)) == ["one", "three", "two"]

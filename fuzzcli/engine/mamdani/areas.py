@@ -23,7 +23,7 @@ _BISECTOR_TOLERANCE = 1e-12
 
 
 def _integrals(outline: Outline, pieces: Pieces) -> tuple[Floats, Floats, Floats]:
-    """Each piece's area, its moment about the range's start, and the likely error of the area."""
+    """Each piece's area, its moment about the origin, and the likely error of the area."""
     straight = outline.geometry.straight
     nodes, weights = _GAUSS if straight else _KRONROD
     widths = pieces.stops - pieces.starts
@@ -34,7 +34,7 @@ def _integrals(outline: Outline, pieces: Pieces) -> tuple[Floats, Floats, Floats
     shares = weights * heights
     areas = total(shares)
     errors = np.zeros_like(areas) if straight else np.abs(areas - total(_LOBATTO_WEIGHTS * heights))
-    return areas, total(shares * (y - outline.geometry.knots[0])), errors
+    return areas, total(shares * (y - outline.geometry.origin)), errors
 
 
 def _measure(outline: Outline, tolerance: float) -> tuple[Pieces, Floats, Floats]:
@@ -60,7 +60,7 @@ def _measure(outline: Outline, tolerance: float) -> tuple[Pieces, Floats, Floats
 def centroid(outline: Outline) -> Floats:
     pieces, areas, moments = _measure(outline, _CENTROID_TOLERANCE)
     area, moment = (np.bincount(pieces.rows, each, outline.row_count) for each in (areas, moments))
-    centres: Floats = outline.geometry.knots[0] + moment / area
+    centres: Floats = outline.geometry.origin + moment / area
     return centres
 
 

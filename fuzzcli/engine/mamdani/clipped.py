@@ -16,6 +16,7 @@ from fuzzcli.engine.mamdani.sets import FuzzySet, distinct, just_inside
 from fuzzcli.model.arrays import Floats, Ints
 
 _BLOCK_CELLS = 2**15
+_STRETCHES_AT_ONCE = 512
 
 
 class _Line(NamedTuple):
@@ -30,7 +31,7 @@ class _Line(NamedTuple):
 class ClippedCentroid:
     def __init__(self, geometry: Geometry, which: Ints) -> None:
         """`which` is the set of each level that `centres` will be given."""
-        self.origin = geometry.knots[0]
+        self.origin = geometry.origin
         self.unions: list[tuple[int, int]] = []
         """Further levels, each the greater of two before it."""
         summed = geometry.combine is np.add
@@ -38,7 +39,10 @@ class ClippedCentroid:
         columns = np.array(lines, dtype=float).reshape(-1, len(_Line._fields)).T[:, :, None]
         level, sign, start, stop, at_start, at_stop = columns
         rises = at_stop >= at_start
-        foot, run = np.where(rises, start, stop) - self.origin, np.where(rises, 1, -1) * (stop - start)
+        foot, run = (
+            np.where(rises, start - self.origin, stop - self.origin),
+            np.where(rises, 1, -1) * (stop - start),
+        )
         rise = np.abs(at_stop - at_start)
         self.level_of_line = level[:, 0].astype(np.intp)
         steepness = np.where(rise > 0, 1 / rise, 0.0)
@@ -95,10 +99,12 @@ def clipped_line(
 
 def _stretches(sets: Sequence[FuzzySet], knots: Floats) -> Iterator[tuple[float, float, Floats]]:
     """Each stretch between knots, with every set's degree at its two ends."""
-    ends = np.array(just_inside(knots[:-1], knots[1:])).T
-    degrees = np.array([each.degree(ends) for each in sets])
-    for index, (start, stop) in enumerate(pairwise(knots.tolist())):
-        yield start, stop, degrees[:, index]
+    for first in range(0, len(knots) - 1, _STRETCHES_AT_ONCE):
+        some = knots[first : first + _STRETCHES_AT_ONCE + 1]
+        ends = np.array(just_inside(some[:-1], some[1:])).T
+        degrees = np.array([each.degree(ends) for each in sets])
+        for index, (start, stop) in enumerate(pairwise(some.tolist())):
+            yield start, stop, degrees[:, index]
 
 
 def _with_crossings(geometry: Geometry) -> Floats:

@@ -23,6 +23,7 @@ Defuzzifier = Callable[[Floats], Floats]
 """From levels, laid out level by row, to each row's number."""
 
 _OUTLINE_CELLS = 2**18
+_MOST_OVERLAP = 16
 
 
 class Mamdani(Head):
@@ -79,10 +80,17 @@ def _defuzzifier(output: Output, options: Resolved, sets: Sequence[FuzzySet], wh
         points = grid_points(*output.range, options.samples, options.grid)
         return Sampled(sets, which, options, points, options.grid).values
     geometry = Geometry(sets, options, *output.range)
-    if options.defuzzify == "centroid" and geometry.straight and geometry.implication is np.minimum:
+    clips_lines = geometry.straight and geometry.implication is np.minimum
+    if options.defuzzify == "centroid" and clips_lines and _overlap_little(geometry):
         return ClippedCentroid(geometry, which).centres
     method = {"centroid": centroid, "bisector": bisector}.get(options.defuzzify)
     return partial(_by_outline, geometry, which, method or partial(maximum, method=options.defuzzify))
+
+
+def _overlap_little(geometry: Geometry) -> bool:
+    """The closed form has a line for each set between each two crossings, which is cubic in the overlap."""
+    middles = (geometry.knots[:-1] + geometry.knots[1:]) / 2
+    return bool(np.max(sum(each.degree(middles) > 0 for each in geometry.sets)) <= _MOST_OVERLAP)
 
 
 def _by_outline(

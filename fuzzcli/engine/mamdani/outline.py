@@ -37,6 +37,8 @@ class Geometry:
 
     def __init__(self, sets: Sequence[FuzzySet], options: Resolved, low: float, high: float) -> None:
         self.sets = sets
+        self.origin = min(max(low, 0.0), high)
+        """Moments about the point of the range that is nearest zero lose the fewest digits."""
         self.implication, self.combine = find_norm(options.implication).conjoin, combiner(options.combine)
         knots = [each.knots(low, high) for each in sets]
         self.knots = distinct(*knots)
@@ -58,7 +60,7 @@ class Outline:
     def __init__(self, geometry: Geometry, levels: Floats, which: Ints) -> None:
         self.geometry, self._levels, self._which = geometry, levels, which
         self.row_count = levels.shape[1]
-        self._present = np.flatnonzero(np.bincount(which.ravel()))
+        self._present: list[int] = np.flatnonzero(np.bincount(which.ravel())).tolist()
         self._place = np.searchsorted(self._present, which)
         self._in_place = len(self._present) == 1 or (self._place == np.arange(len(which))[:, None]).all()
 

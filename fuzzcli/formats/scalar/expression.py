@@ -142,7 +142,7 @@ def _near_zero(x: Expression, factors: tuple[float, float], otherwise: Expressio
 
 def _log_of_sum(a: Expression, b: Expression) -> Expression:
     tape = a.tape
-    return tape.maximum([a, b]) + tape.log(1 + tape.exp(-tape.absolute(a - b)))
+    return tape.maximum([a, b]) + _NUMPY[np.log1p](tape.exp(-tape.absolute(a - b)))
 
 
 _NUMPY: dict[Any, Callable[..., Expression]] = {
