@@ -13,13 +13,14 @@ from fuzzcli.learn.compact.search import Move, Search
 from fuzzcli.learn.compact.weighing import Fit
 
 _TRIALS = 3
-# A move that the quadratic model puts this far below even is still tried, since that model is rough.
+# The quadratic model is rough, so the best move is always tried, and so are others this far below even.
 _SLACK = 1.0
 _WORTHWHILE = 0.05
 # Each time the evidence grows by this many nats, the doubt that there is any pattern falls by a factor e.
 _CONVINCING = 2.0
 _BEYOND_DOUBT = 10 * _CONVINCING
 _MOST_OPENINGS = 32
+_CLASSES_PER_MOVE = 3
 
 
 def find_rules(problem: Problem, stepped: Callable[[], None]) -> Fit:
@@ -60,28 +61,48 @@ def _openings(pool: Pool) -> list[Premise]:
 def _step(problem: Problem, fit: Fit, openings: Sequence[Premise] = ()) -> Fit | None:
     """The first of the most promising moves that a refit bears out, with its ramps tuned."""
     cost = problem.cost(fit)
-    for move in Search(problem, fit).moves(openings)[:_TRIALS]:
-        if move.gain < -_SLACK:
-            break
-        trial = prune(problem, _apply(problem, fit, move))
-        if len(trial.premises) <= problem.max_rules and problem.cost(trial) < cost - _WORTHWHILE:
-            asked = {literal >> 1 for literal in move.vote.premise}
+    moves = Search(problem, fit).moves(openings)
+    trials = [[move] for at, move in enumerate(moves[:_TRIALS]) if at == 0 or move.gain > -_SLACK]
+    batch = _side_by_side(problem, fit, moves)
+    for chosen in [batch, *trials] if len(batch) > 1 else trials:
+        trial = prune(problem, _apply(problem, fit, chosen))
+        if len(trial.premises) <= problem.max_rules and problem.cost(trial) < cost - _WORTHWHILE * len(
+            chosen
+        ):
+            asked = {literal >> 1 for move in chosen for literal in move.vote.premise}
             return tune_ramps(problem, trial, sorted(asked.intersection(trial.questions)), steps=2)
     return None
 
 
-def _apply(problem: Problem, fit: Fit, move: Move) -> Fit:
-    votes, weights = [*fit.votes, move.vote], np.append(fit.weights, 0.0)
-    if move.replaces is not None:
-        del votes[move.replaces]
-        weights = np.delete(weights, fit.first + move.replaces)
-    return problem.weigh(votes, weights, fit.ridge)
+def _side_by_side(problem: Problem, fit: Fit, moves: list[Move]) -> list[Move]:
+    """Among many classes, rules for different ones hardly affect each other, so several can come at once."""
+    batch: dict[int, Move] = {}
+    asked, premises = set(fit.questions), set(fit.premises)
+    for move in moves:
+        premise, channel, _ = move.vote
+        if len(batch) >= fit.first // _CLASSES_PER_MOVE or move.gain < moves[0].gain / 4 or move.gain <= 0:
+            break
+        questions = [literal >> 1 for literal in premise]
+        fits = move.replaces is not None or len(premises | {premise}) <= problem.max_rules
+        if fits and channel not in batch and not problem.pool.clashes(asked)[questions].any():
+            batch[channel] = move
+            asked.update(questions)
+            premises.add(premise)
+    return list(batch.values())
+
+
+def _apply(problem: Problem, fit: Fit, moves: list[Move]) -> Fit:
+    replaced = {move.replaces for move in moves}
+    kept = [at for at in range(len(fit.votes)) if at not in replaced]
+    votes = [*(fit.votes[at] for at in kept), *(move.vote for move in moves)]
+    baselines, weights = np.split(fit.weights, [fit.first])
+    return problem.weigh(votes, np.concatenate([baselines, weights[kept], np.zeros(len(moves))]), fit.ridge)
 
 
 def prune(problem: Problem, fit: Fit) -> Fit:
     """Drop the votes that no longer earn their price."""
     while fit.votes and (relief := problem.savings(fit) - fit.worths).max() > 0:
-        trial = problem.without(fit, int(relief.argmax()))
+        trial = problem.without(fit, [int(relief.argmax())])
         if problem.cost(trial) >= problem.cost(fit):
             break
         fit = trial

@@ -22,7 +22,7 @@ _NO_RULES = Diagnostic(
     "no-pattern",
     "no rule does better than chance would, so the model is only a baseline",
     help="check the target column; more rows or other columns may show a pattern",
-    severity="warning",
+    severity="note",
 )
 
 

@@ -34,8 +34,12 @@ class Local(NamedTuple):
         if self.coupling is None:
             return (left @ (right * diagonal).T).astype(np.float64)
         coupling = self.coupling.astype(left.dtype, copy=False)
-        within = (left @ (right * diagonal[right_channels]).T) * (left_channels[:, None] == right_channels)
-        hessian: Floats = within - (left * coupling[left_channels]) @ (right * coupling[right_channels]).T
+        coupled = left * coupling[left_channels]
+        # NumPy halves the work of a matrix times its own transpose.
+        hessian = -(coupled @ (coupled if right is left else right * coupling[right_channels]).T)
+        for channel in set(left_channels.tolist()):
+            rows, columns = (left_channels == channel).nonzero()[0], (right_channels == channel).nonzero()[0]
+            hessian[rows[:, None], columns] += left[rows] @ (right[columns] * diagonal[channel]).T
         return hessian.astype(np.float64)
 
 
@@ -99,7 +103,8 @@ class Softmax:
 
     def at(self, scores: Floats) -> Local:
         shifted = scores - scores.max(axis=0)
-        chance = np.exp(shifted)
+        # Subnormal numbers would slow every later product in single precision.
+        chance = np.exp(np.maximum(shifted, -25))
         total = chance.sum(axis=0)
         chance /= total
         value = (np.log(total) - np.einsum("kn,kn->n", shifted, self.target)) @ self.weights

@@ -11,7 +11,6 @@ from fuzzcli.model.arrays import Floats
 
 # Each AND was picked from many more candidates than a lone condition was.
 _JOIN = 1.2
-_SECOND_CONCLUSION = 0.5
 # About what Akaike's criterion asks of a ramp's two ends and its weight.
 _SIGNIFICANT = 3.0
 # In doubt the ridge is eased, since in full it would hide even a perfect rule on a dozen rows.
@@ -36,7 +35,7 @@ class Prices:
         Where the user has `limited` the rules, brevity is their business and significance is enough.
         """
         if classes := len(target.classes):
-            condition, roomy = 0.3 + 0.0013 * information, max(20, 5 * classes)
+            condition, roomy = 0.3 + 0.0013 * information, max(21, 5 * classes)
             # Standing out from more classes takes more points.
             ridge = 1.3 / sqrt(log2(max(2, classes)))
         else:
@@ -62,4 +61,4 @@ class Prices:
 
     def conclusion(self, vote: Vote) -> float:
         """For one more vote on a premise that is there anyway."""
-        return _SECOND_CONCLUSION * self.condition.item(vote.channel)
+        return self.condition.item(vote.channel)

@@ -33,11 +33,13 @@ class Problem:
         np.fill_diagonal(kin, 1)
         fit = weigh(self.loss, votes, strengths, start, ridge, kin)
         weights = fit.weights[fit.first :]
-        return self.without(fit, int(weights.argmin())) if (weights <= 0).any() else fit
+        if (weights > 0).all():
+            return fit
+        return self.without(fit, np.flatnonzero(weights <= 0).tolist())
 
-    def without(self, fit: Fit, at: int) -> Fit:
-        votes = fit.votes[:at] + fit.votes[at + 1 :]
-        return self.weigh(votes, np.delete(fit.weights, fit.first + at), fit.ridge)
+    def without(self, fit: Fit, places: Sequence[int]) -> Fit:
+        votes = [vote for at, vote in enumerate(fit.votes) if at not in places]
+        return self.weigh(votes, np.delete(fit.weights, np.add(places, fit.first)), fit.ridge)
 
     def permits(self, vote: Vote) -> bool:
         side = self.sides.index(vote[1:])

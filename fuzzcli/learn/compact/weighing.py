@@ -14,6 +14,7 @@ from fuzzcli.model.arrays import Floats, Ints
 _BASELINE_RIDGE = 1e-3
 _MOST_STEPS = 30
 _CONVERGED = 0.01
+_SHORT_STEP = 0.5
 
 
 @dataclass(frozen=True)
@@ -90,4 +91,7 @@ def weigh(
         while (trial := evaluate(weights + step))[1] > value and descent @ step > _CONVERGED / 100:
             step /= 2
         weights, (local, value) = weights + step, trial
+        # After so short a step the next would gain nothing, and the Hessian has hardly changed.
+        if descent @ step < _SHORT_STEP:
+            break
     return Fit(tuple(votes), features, channels, weights, ridge, penalty, local, hessian, value)
