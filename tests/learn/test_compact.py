@@ -76,6 +76,20 @@ def test_inputs_that_matter_only_together_are_found_among_noise():
     assert accuracy(learn(x), x) > 0.9
 
 
+def test_each_of_many_classes_gets_its_rule():
+    x, _ = uniform("ab", 900, 11)
+    x["y"] = [f"cell_{int(a // 33.4)}{int(b // 33.4)}" for a, b in zip(x["a"], x["b"], strict=True)]
+    model = learn(x)
+    assert accuracy(model, x) > 0.9
+    assert {each.value for rule in model.rules for each in rule.conclusions} == set(x["y"])
+    assert max(len(each.terms) for each in model.inputs) <= 5
+
+
+def test_a_clean_split_is_found_in_ten_rows():
+    x = {"dose": 1.5 * np.arange(10), "y": ["no"] * 5 + ["yes"] * 5}
+    assert accuracy(learn(x), x) == 1
+
+
 def test_the_two_inputs_that_matter_are_found_in_a_wide_table():
     x, random = uniform([f"x{at}" for at in range(300)], 150, 3)
     model = learn(x | {"y": drawn((x["x250"] - x["x7"]) / 6, random)}, {"max_rules": 2, "max_conditions": 1})

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from fuzzcli.learn.compact.baselines import untied
 from fuzzcli.learn.compact.pool import apart
 from fuzzcli.learn.compact.target import Target
 from fuzzcli.learn.compact.votes import Vote
@@ -39,6 +40,21 @@ def test_weights_match_ridge_logistic_regression():
     fit = weigh(Target(("a", "b"), 1).loss(target, weights), votes, strengths, np.zeros(4), 2.0, np.eye(3))
     peer = LogisticRegression(C=1 / 2.0, tol=1e-9).fit(strengths.T, target, sample_weight=weights)
     assert fit.weights == pytest.approx([*peer.intercept_, *peer.coef_[0]], abs=0.03)
+
+
+@pytest.mark.parametrize("classes", [2, 3, 12])
+def test_baselines_keep_sums_of_tenths_from_tying(classes):
+    points = np.random.default_rng(3).integers(0, 4, (classes, 500)) / 10
+    levels = untied(np.full(classes, 0.7), points)
+    scores = np.sort(points + levels[:, None], axis=0)
+    assert (scores[-1] - scores[-2]).min() > 1e-4
+    assert levels == pytest.approx(0, abs=0.03)
+
+
+def test_baselines_take_a_third_digit_only_where_a_row_would_tie():
+    levels = np.array([0.0, 1.2468])
+    assert untied(levels, np.array([[1.2], [0.0]])).tolist() == [0, 1.25]
+    assert untied(levels, np.array([[1.25], [0.0]])).tolist() == [0, 1.247]
 
 
 def test_ramps_are_apart_when_they_never_cross_and_clearly_differ():

@@ -12,9 +12,7 @@ DIRECTIONS = {"up": 1, "down": -1}
 
 @dataclass(frozen=True)
 class CompactOptions(MethodOptions):
-    max_rules: int | None = option(
-        None, "The most rules. By default the data choose, leaning to brevity.", least=1
-    )
+    max_rules: int | None = option(None, "The most rules; by default the data choose.", least=1)
     max_conditions: int = option(3, "The most conditions in one rule.", least=1, most=5)
     monotone: tuple[str, ...] = option(
         (),

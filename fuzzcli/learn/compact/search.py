@@ -33,7 +33,7 @@ class Search:
         self.savings = problem.savings(fit)
         self.features = fit.features.astype(np.float32)
         self.directions = _standardised(self.features[fit.first :])
-        self.seen = set(fit.votes)
+        self.chosen = set(fit.votes)
         tolls = problem.question_prices()
         tolls[fit.questions] = 0
         tolls[self.pool.clashes(fit.questions)] = np.inf
@@ -45,17 +45,15 @@ class Search:
         roots: list[Parent] = [((), channel) for channel in range(self.fit.first)]
         known = [vote[:2] for vote in (*self.fit.votes, *simpler)]
         known += [(premise, channel) for premise in openings for _, channel in roots]
-        moves = self._appraise(
-            [*simpler, *(second_uses(self.problem, self.fit) if self.fit.first > 1 else ())]
-        )
-        parents = roots
+        reused = second_uses(self.problem, self.fit) if self.fit.first > 1 else []
+        moves, parents = self._appraise(simpler + reused), roots
         for size in range(1, self.problem.max_conditions + 1):
             found = self._appraise(extensions(self.problem, self.fit, parents, self.tolls)) if parents else []
             moves += found
-            parents = list(
-                dict.fromkeys([*self._beam(found), *(each for each in known if len(each[0]) == size)])
-            )
-        return sorted(moves, key=lambda move: -move.gain)
+            parents = self._beam(found)
+            parents += dict.fromkeys(each for each in known if len(each[0]) == size and each not in parents)
+        # A question that clashes with one in use has an infinite price.
+        return sorted((move for move in moves if move.gain > -np.inf), key=lambda move: -move.gain)
 
     def _simplifications(self) -> Iterator[Vote]:
         """Each rule less one literal; and for a rule with an exception, the one rule that says both."""
@@ -77,7 +75,9 @@ class Search:
     def _appraise(self, candidates: Iterable[Vote]) -> list[Move]:
         """Each vote's Newton gain after projecting out the chosen rules, and what to drop for it."""
         votes = [
-            each for each in dict.fromkeys(candidates) if each not in self.seen and self.problem.permits(each)
+            each
+            for each in dict.fromkeys(candidates)
+            if each not in self.chosen and self.problem.permits(each)
         ]
         if not votes:
             return []
