@@ -1,0 +1,23 @@
+"""Counts, lists and computed numbers as messages and reports spell them."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """`a, b and c`."""
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def listed_in_part(shown: Sequence[str], total: int) -> str:
+    """`a, b and 7 more`, from the first few of `total` items."""
+    return listed([*shown, f"{total - len(shown):,} more"] if total > len(shown) else shown)
+
+
+def rounded_text(value: float, digits: int = 3) -> str:
+    """A computed number to a few significant digits, with its whole part in full."""
+    return f"{value:.0f}" if 10**digits <= abs(value) + 0.5 < 1e12 else f"{value + 0.0:.{digits}g}"
