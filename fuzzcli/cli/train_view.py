@@ -15,6 +15,7 @@ from fuzzcli.cli.console import grid, out
 from fuzzcli.cli.diff_view import show_changes
 from fuzzcli.cli.figures import numbers_grid
 from fuzzcli.cli.train_rules_view import screen_width, show_impact, show_rules, show_terms
+from fuzzcli.engine.inference import Status
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.training import learner_of
 from fuzzcli.model.labels import number_text
@@ -101,7 +102,7 @@ def _show_estimate(estimate: Evaluation, before: Evaluation | None) -> None:
         table.add_row(label, *(figure_text(name, each.per_class[of][name]) for each in shown))
     if any(each.undecided for each in shown):
         label = "Undecided, so wrong" if target.classes else "Undecided"
-        table.add_row(label, *(counted(each.undecided, "row") for each in shown))
+        table.add_row(label, *(each.statuses_text(min(Status), Status.TIE) or "0" for each in shown))
     out.print(table)
 
 

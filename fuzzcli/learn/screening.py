@@ -17,13 +17,20 @@ SAMPLE = 20_000
 """Columns are judged on at most this many rows, evenly spaced."""
 TINY_CLASS = 5
 _PLACEHOLDERS = (-9999, -999, -99, -9, -1, 99, 999, 9999, 99999)
+_SYNONYMS = ("y yes true", "n no false", "m male", "f female", "pos positive", "neg negative")
 
 
 def screen(data: Dataset, *, from_file: bool = False) -> list[Diagnostic]:
     """Every warning that can be given before learning; `from_file` where a rule file declares the inputs."""
     sample = data if len(data) <= SAMPLE else data.take(np.linspace(0, len(data) - 1, SAMPLE, dtype=np.intp))
     repeats = [*repeated_rows(data), *_repeated_ids(data)]
-    return [*_give_aways(sample, from_file), *_spikes(sample), *_tiny_classes(data), *repeats]
+    return [
+        *_give_aways(sample, from_file),
+        *_spikes(sample),
+        *_tiny_classes(data),
+        *_synonyms(data),
+        *repeats,
+    ]
 
 
 def _warning(code: str, message: str, advice: str) -> Diagnostic:
@@ -103,6 +110,15 @@ def _tiny_classes(data: Dataset) -> Iterator[Diagnostic]:
     if tiny := [f"{label} ({count})" for label, count in counts if 0 < count < TINY_CLASS]:
         message = f"too few rows to learn or check: {', '.join(tiny)}"
         yield _warning("tiny-class", message, "correct the label if it is a typo, or merge it into another")
+
+
+def _synonyms(data: Dataset) -> Iterator[Diagnostic]:
+    columns = [(each.header, each.categories) for each in data.inputs if each.categories]
+    for header, labels in (*columns, (data.output.header, data.output.classes)):
+        alike = ([label for label in labels if label.casefold() in words.split()] for words in _SYNONYMS)
+        if pairs := [" and ".join(each) for each in alike if each[1:]]:
+            message = f'column "{header}" has {pairs[0]}, which are read as different'
+            yield _warning("synonyms", message, "if they mean the same, spell them alike")
 
 
 def _repeated_ids(data: Dataset) -> Iterator[Diagnostic]:

@@ -24,6 +24,8 @@ _ID_WORDS = {"id", "uuid", "guid", "mrn", "identifier", "unnamed"}
 _SUBJECT_WORDS = {"patient", "subject", "participant", "person", "customer", "account", "pat", "subj"}
 _NUMBER_WORDS = {"no", "nr", "num", "number", "code", "key", "name"}
 _SERIAL_WORDS = {"index", "row", "record", "serial", "case", "sample", "phone"} | _NUMBER_WORDS
+_MEASURE_WORDS = {"age", "year", "month", "week", "day", "hour", "dose"}
+"""These are measurements even where they rise from row to row."""
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob"}
 
 
@@ -69,12 +71,12 @@ def _unfit_numbers(header: str, numbers: Floats) -> str | None:
     name = _name_words(header)
     if _DATE_WORDS & set(name) and numbers.min() > 10_000:
         return _DATES
-    if not np.array_equal(numbers[:1000], numbers[:1000].round()):
+    if not (names_an_id(header) or np.array_equal(numbers[:1000], numbers[:1000].round())):
         return None
     distinct = len(np.unique(numbers))
     if distinct > FEW and _are_compact_dates(numbers[:1000]):
         return _DATES
-    every_row = distinct == len(numbers)
+    every_row = distinct == len(numbers) and not _MEASURE_WORDS & set(name)
     counts_rows = (
         every_row and distinct >= 20 and (np.ptp(numbers) == distinct - 1 or np.diff(numbers).min() > 0)
     )

@@ -203,6 +203,16 @@ def test_a_row_of_totals_is_left_out_but_a_large_last_row_is_not():
     assert len(prepare(as_table({"x": doubling, "y": 3 * doubling}), Recipe())) == 30
 
 
+def test_two_spellings_of_one_answer_are_called_out():
+    assert codes({"sex": ["M", "Male", "F", "F"] * 50}) == ["synonyms"]
+    assert codes({}, ["yes", "Y", "no", "no"] * 50) == ["synonyms"]
+    assert codes({"blood": ["A", "AB", "B", "O"] * 50}) == []
+
+
+def test_years_in_order_are_no_row_numbers():
+    assert len(prepared({"Year": 1800 + np.arange(ROWS)}).inputs) == 2
+
+
 def test_a_class_is_spelled_as_most_rows_spell_it():
     assert prepared({}, ["YES", "NO", *Y[2:]]).output.classes == ("no", "yes")
 
