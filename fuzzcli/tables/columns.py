@@ -23,6 +23,9 @@ def read_value(value: object, decimal: Decimal = Decimal.LIKELY_POINT) -> Cell:
         return read_text(value, decimal)
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
+    # NumPy counts a duration as a whole number, of a unit that the rules would not know.
+    if isinstance(value, np.timedelta64):
+        return None if np.isnat(value) else str(value)
     if isinstance(value, int | Integral):
         return float(value) if abs(int(value)) < LONG_NUMBER else str(value)
     if isinstance(value, Real):

@@ -51,6 +51,8 @@ def _parts(data: Any, headers: Sequence[str] | None) -> tuple[Sequence[str], Cal
 
 
 def _rows(data: Any, headers: Sequence[str] | None) -> Any:
+    if _is(data, "numpy.ma", "MaskedArray"):
+        data = data.tolist()
     # Lists keep their Python types, which NumPy would turn into text wherever one cell is text.
     array = np.array(data, dtype=object) if isinstance(data, Sequence) else np.asarray(data)
     if array.ndim == 0:

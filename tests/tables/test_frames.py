@@ -73,3 +73,10 @@ def test_long_identifiers_keep_their_digits(make):
 def test_refusals(data, headers, message):
     with pytest.raises(FuzzError, match=message):
         as_table(data, headers)
+
+
+def test_masked_cells_are_empty_and_durations_are_words():
+    masked = np.ma.array([[1.0, 2.0], [3.0, 4.0]], mask=[[False, True], [False, False]])
+    assert as_table(masked, ["a", "b"]).column("b").empty.tolist() == [True, False]
+    stay = as_table(pd.DataFrame({"stay": pd.to_timedelta(["2 days", None])})).column("stay")
+    assert np.isnan(stay.numbers).all() and stay.empty.tolist() == [False, True]
