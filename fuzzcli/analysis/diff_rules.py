@@ -132,7 +132,7 @@ def _differences(old: _Claim, new: _Claim) -> Iterator[Change]:
 
     # A rule without a name goes by the part of it that stays.
     if old.when != new.when:
-        unchanged = f"… THEN {conclusion_text(replace(new.conclusion, weight=1.0))}"
+        unchanged = f"… THEN {conclusion_text(_unweighted(new.conclusion))}"
     elif old.then != new.then:
         unchanged = "BASELINE" if new.subject == "baseline" else f"IF {condition_text(new.rule.condition)}"
     else:
@@ -141,8 +141,12 @@ def _differences(old: _Claim, new: _Claim) -> Iterator[Change]:
     if old.when != new.when:
         yield change("condition", lambda claim: condition_text(claim.rule.condition))
     if old.then != new.then:
-        yield change("conclusion", lambda claim: conclusion_text(replace(claim.conclusion, weight=1.0)))
+        yield change("conclusion", lambda claim: conclusion_text(_unweighted(claim.conclusion)))
     if old.conclusion.weight != new.conclusion.weight:
         yield change("weight", lambda claim: number_text(claim.conclusion.weight))
     if old.rule.locked != new.rule.locked:
         yield change("LOCKED", lambda claim: "yes" if claim.rule.locked else "no")
+
+
+def _unweighted(conclusion: Conclusion) -> Conclusion:
+    return replace(conclusion, weight=1.0, one_point=False)

@@ -112,7 +112,7 @@ def _conclusion_words(conclusion: Conclusion) -> list[str]:
         words = _led_by(f"{name_text(conclusion.output)} =", _linear_words(conclusion.value))
     else:
         words = [_statement(conclusion.output, conclusion.hedges, label_text(conclusion.value))]
-    if conclusion.weight != 1:
+    if conclusion.weight != 1 or conclusion.one_point:
         words[-1] += f" WITH {number_text(conclusion.weight)}"
     return words
 

@@ -36,6 +36,29 @@ class Model:
     order: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """The field that holds each statement, as they stood in the file, so that printing keeps the order."""
 
+    def __post_init__(self) -> None:
+        pointed = {
+            each.name
+            for each in self.outputs
+            if each.classes and self.written_options(each).combine == POINTS
+        }
+
+        def is_stale(each: Conclusion) -> bool:
+            return each.one_point != (each.weight == 1 and each.output in pointed)
+
+        def marked(each: Conclusion) -> Conclusion:
+            return replace(each, one_point=not each.one_point) if is_stale(each) else each
+
+        rules = (
+            replace(rule, conclusions=tuple(map(marked, rule.conclusions)))
+            if any(map(is_stale, rule.conclusions))
+            else rule
+            for rule in self.rules
+        )
+        baselines = (replace(each, conclusion=marked(each.conclusion)) for each in self.baselines)
+        object.__setattr__(self, "rules", tuple(rules))
+        object.__setattr__(self, "baselines", tuple(baselines))
+
     @cached_property
     def variables(self) -> dict[str, Input | Output]:
         declared: tuple[Input | Output, ...] = (*self.inputs, *self.outputs)

@@ -135,6 +135,8 @@ class Conclusion:
     hedges: tuple[str, ...] = ()
     span: Span | None = field(default=None, compare=False, repr=False)
     value_span: Span | None = field(default=None, compare=False, repr=False)
+    one_point: bool = field(default=False, compare=False, repr=False)
+    """Its weight of 1 is a number of points, and so worth printing. The Model keeps this up to date."""
 
 
 @dataclass(frozen=True)

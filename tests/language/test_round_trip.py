@@ -181,3 +181,9 @@ def test_another_tnorm_keeps_the_comments_of_the_settings_that_it_replaces():
     model = parse("FUZZ 1 SET and = min # one\n# two\nSET or = max # three\nOUTPUT y")
     text = print_model(model.with_tnorm(Operator("product")))
     assert sorted(re.findall(r"# (\w+)", text)) == ["one", "three", "two"]
+
+
+def test_a_weight_of_one_is_printed_where_it_counts_points():
+    rules = "BASELINE y IS a IF TRUE THEN y IS b AND z IS b WITH 1"
+    text = print_model(parse(f"OUTPUT y CLASSES a, b USING combine = points OUTPUT z CLASSES a, b {rules}"))
+    assert text.endswith("BASELINE y IS a WITH 1\nIF TRUE THEN y IS b WITH 1 AND z IS b\n")
