@@ -221,3 +221,31 @@ def test_rounding_does_not_give_rival_classes_the_same_weight():
         (each.weight, each.value) for rule in model.rules for each in rule.conclusions if each.weight < 1
     }
     assert len(claims) == len({weight for weight, _ in claims})
+
+
+def test_a_weight_falls_less_on_few_rows_than_on_many():
+    text = """INPUT x lo, hi = partition(0, 1) OUTPUT y CLASSES a, b
+    IF x IS lo THEN y IS a IF x IS hi THEN y IS b IF x IS hi THEN y IS a WITH 0.9
+    IF TRUE THEN y IS b WITH 0.3"""
+
+    def misleading_weight(rows):
+        x = np.linspace(0, 1, rows)
+        table = Table({"x": Column(x), "y": Column.of(np.where(x > 0.4, "b", "a").tolist())}, rows)
+        return weights(tuned(text, table, tune=["weights"]))[2]
+
+    assert misleading_weight(1500) < 0.6 < misleading_weight(50)
+
+
+def test_a_threshold_is_not_moved_for_a_gain_within_chance_unless_asked():
+    text = """INPUT x lo, hi = partition(0, 1) LOCKED
+    OUTPUT y CLASSES a, b USING positive = b, threshold = 0.5
+    RULE LOCKED IF x IS lo THEN y IS a RULE LOCKED IF x IS hi THEN y IS b"""
+
+    def threshold(border, **options):
+        x = np.linspace(0, 1, 100)
+        table = Table({"x": Column(x), "y": Column.of(np.where(x > border, "b", "a").tolist())}, 100)
+        return tuned(text, table, **options).outputs[0].options.threshold
+
+    assert threshold(0.52) == 0.5
+    assert threshold(0.52, tune=["threshold"]) == pytest.approx(0.52, abs=0.006)
+    assert threshold(0.7) == pytest.approx(0.7, abs=0.006)

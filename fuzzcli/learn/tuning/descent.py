@@ -9,7 +9,9 @@ from fuzzcli.learn.method import Epoch, Progress, silent
 from fuzzcli.learn.tuning.objective import Objective
 from fuzzcli.model.arrays import Floats
 
-BATCH_ROWS = 800
+BATCH_ROWS, FEWEST_BATCH_ROWS = 800, 200
+BATCH_CELLS = 750_000
+"""Rows times conditions, so that a step on a large file takes little longer than on a small one."""
 FIRST_STEP = 0.1
 _MOMENTUM, _MEMORY = 0.85, 0.95
 
@@ -21,7 +23,8 @@ class Descent(NamedTuple):
 
 def descend(objective: Objective, vector: Floats, epochs: int, progress: Progress = silent) -> Descent:
     """An epoch is one step, on all rows or on the next batch of a larger table. Steps shrink to nothing."""
-    batches = math.ceil(len(objective.cases) / BATCH_ROWS)
+    affordable = BATCH_CELLS / max(objective.numbers.model.condition_count, 1)
+    batches = math.ceil(len(objective.cases) / min(max(affordable, FEWEST_BATCH_ROWS), BATCH_ROWS))
     mean, square, history = np.zeros_like(vector), np.zeros_like(vector), []
     for done in range(epochs):
         slope, error = objective.slope(vector, slice(done % batches, None, batches))

@@ -21,6 +21,8 @@ from fuzzcli.model.statements import Conclusion, Linear, Output
 
 LEAST_SHARE = 0.1
 """A rule keeps about this share of its weight, and its sign: silencing one is what pruning is for."""
+HALVING_ROWS = 150
+"""It takes this many rows, times the stiffness, to halve a weight that the author chose."""
 
 
 class Claim(NamedTuple):
@@ -36,8 +38,12 @@ class Claim(NamedTuple):
 class Numbers:
     """The rules come last, so a vector still fits once rules have been appended to the model."""
 
-    def __init__(self, model: Model, cases: Cases, free: Collection[TermKey], *, weights: bool) -> None:
+    def __init__(
+        self, model: Model, cases: Cases, free: Collection[TermKey], *, weights: bool, stiffness: float = 0.0
+    ) -> None:
         self.model, self._cases = model, cases
+        kept = max(1 - len(cases) / (len(cases) + HALVING_ROWS * stiffness), LEAST_SHARE)
+        authors_rules = len(cases.model.rules)
         self.outputs = {each.name: each for each in upstream(model, cases.output)}
         self.terms = TermVector.of(model, free, cases.spreads)
         self.region = self.terms.region
@@ -57,7 +63,12 @@ class Numbers:
             if baseline.conclusion.output in self.outputs
         }
         self._rules = {
-            (at, nth): self._add_claim(rule.condition, conclusion, weights and not rule.locked)
+            (at, nth): self._add_claim(
+                rule.condition,
+                conclusion,
+                weights and not rule.locked,
+                kept if at < authors_rules else LEAST_SHARE,
+            )
             for at, rule in enumerate(model.rules)
             for nth, conclusion in enumerate(rule.conclusions)
             if conclusion.output in self.outputs
@@ -88,11 +99,19 @@ class Numbers:
                 low, high = round_outward(known.min() - margin, known.max() + margin)
                 self.region.limit(slots[at], min(low, start[slots[at]]), max(high, start[slots[at]]))
 
-    def _add_claim(self, when: Condition, then: Conclusion, free: bool, *, baseline: bool = False) -> Claim:
+    def _add_claim(
+        self,
+        when: Condition,
+        then: Conclusion,
+        free: bool,
+        share: float = LEAST_SHARE,
+        *,
+        baseline: bool = False,
+    ) -> Claim:
         output, weight = self.outputs[then.output], then.weight
         combine = self.model.options(output).combine
         adds_up = combine in (SUM, POINTS) and bool(output.classes)
-        least = round_within(weight * LEAST_SHARE, abs(weight) * LEAST_SHARE / 4)
+        least = round_within(weight * share, abs(weight) * min(share, 1 - share) / 4)
         low, high = least, math.inf if adds_up or weight > 1 else 1.0
         if baseline or weight < 0:
             low, high = -math.inf, math.inf if baseline else least

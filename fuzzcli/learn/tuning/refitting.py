@@ -125,7 +125,7 @@ def finished(state: State, cases: Cases, limit: float, options: TuningOptions, *
     if "threshold" in options.tune or (
         not options.tune and model.options(cases.output).threshold is not None
     ):
-        model = with_best_threshold(model, cases)
+        model = with_best_threshold(model, cases, cautious=not options.tune and options.stiffness > 0)
     return prune(model, cases, _judge(cases, model, limit, PRUNING_SLACK)) if options.prune else model
 
 

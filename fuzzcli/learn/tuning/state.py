@@ -35,7 +35,7 @@ class State:
 
     @classmethod
     def of(cls, model: Model, cases: Cases, freedom: Freedom) -> "State":
-        numbers = Numbers(model, cases, freedom.terms, weights=freedom.weights)
+        numbers = Numbers(model, cases, freedom.terms, weights=freedom.weights, stiffness=freedom.stiffness)
         return cls(Objective(numbers, cases, freedom.stiffness), freedom, numbers.start)
 
     @cached_property

@@ -7,9 +7,15 @@ from fuzzcli.learn.threshold import with_decision
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.model.model import Model
 
+CLEAR_GAIN = 2.0
+"""In standard errors. The best of many thresholds gains about one by chance."""
 
-def with_best_threshold(model: Model, cases: Cases) -> Model:
-    """Of the thresholds that do best, the one nearest the file's. The model must name a positive class."""
+
+def with_best_threshold(model: Model, cases: Cases, *, cautious: bool) -> Model:
+    """Of the thresholds that do best, the one nearest the file's. The model must name a positive class.
+
+    A cautious search keeps the file's threshold unless the rows that change are clearly better off.
+    """
     output, options = cases.output, model.options(cases.output)
     scores = cases.answer(model).scores
     assert scores is not None and options.positive is not None
@@ -25,4 +31,6 @@ def with_best_threshold(model: Model, cases: Cases) -> Model:
     written = 0.5 if options.threshold is None else options.threshold
     best = np.where(gained >= gained.max() - 1e-9, np.abs(middles - written), np.inf).argmin()
     moved = with_decision(model, output.name, threshold=round_within(middles[best], 0.9 * reaches[best]))
-    return moved if cases.verdict(moved).error < cases.verdict(model).error else model
+    before, after = (cases.weights * (cases.answer(each).values == cases.truth) for each in (model, moved))
+    needed = CLEAR_GAIN * np.linalg.norm(after - before) if cautious else 1e-9
+    return moved if np.sum(after - before) > needed else model
