@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.dataset import Dataset, indicators
 from fuzzcli.learn.scaling import Scale
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import error, suggest
@@ -107,9 +107,7 @@ class Baseline:
         filled = np.where(np.isnan(data.values), self.fills, data.values)
         return np.column_stack(
             [
-                1.0 * (column[:, None] == np.arange(len(each.categories)))
-                if each.categories
-                else scale.apply(column)
+                indicators(column, len(each.categories)).T if each.categories else scale.apply(column)
                 for each, column, scale in zip(data.inputs, filled.T, self.scales, strict=True)
             ]
         )

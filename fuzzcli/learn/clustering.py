@@ -2,17 +2,10 @@
 
 import numpy as np
 
-from fuzzcli.model.arrays import Floats, Ints
+from fuzzcli.model.arrays import Floats
 
 _SQUASH, _ACCEPT, _REJECT = 1.25, 0.5, 0.15
 """Subtractive clustering's customary constants."""
-
-
-def some_rows(rows: int, most: int, seed: int) -> Ints:
-    """All the row numbers if there are few enough, or else a random sample of them, in order."""
-    if rows <= most:
-        return np.arange(rows)
-    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
 
 
 def squared_distances(points: Floats, centres: Floats) -> Floats:

@@ -17,6 +17,11 @@ from fuzzcli.tables.table import Table
 Task = Literal["classification", "regression"]
 
 
+def indicators(indices: Floats, count: int) -> Floats:
+    """Label by row, from each row's index among `count` labels: 1 for its own and 0 for the others."""
+    return np.equal(indices, np.arange(count)[:, None]).astype(np.float64)
+
+
 @dataclass(frozen=True)
 class Dataset:
     inputs: tuple[Input, ...]
@@ -55,6 +60,11 @@ class Dataset:
     @cached_property
     def class_counts(self) -> Ints:
         return np.bincount(self.class_indices, minlength=len(self.output.classes))
+
+    @property
+    def class_indicators(self) -> Floats:
+        """Class by row: 1 for the row's own class and 0 for the others."""
+        return indicators(self.target, len(self.output.classes))
 
     def output_in(self, model: Model) -> Output:
         """The target as a model that was learned from these rows declares it."""

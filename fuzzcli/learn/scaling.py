@@ -1,18 +1,20 @@
 """Inputs as numbers on one scale, and the way back to the data's units."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.rounding import round_within
 from fuzzcli.model.arrays import Floats
-from fuzzcli.model.conditions import Is
-from fuzzcli.model.hedges import NOT
-from fuzzcli.model.statements import Input
 
-MOST_CATEGORIES = 30
+Precision = TypeVar("Precision", np.float32, np.float64)
+
+HALF_HEIGHT = np.sqrt(2 * np.log(2))
+"""How many sigmas from its centre a Gaussian is ½."""
+_MOST_CATEGORIES = 30
 """Only an input's commonest categories become features."""
 
 
@@ -77,19 +79,12 @@ def scale_inputs(data: Dataset) -> Scaled:
 
 def _common_categories(column: Floats) -> list[int]:
     codes, counts = np.unique(column.astype(np.intp), return_counts=True)
-    kept = 1 if len(codes) == 2 else MOST_CATEGORIES
+    kept = 1 if len(codes) == 2 else _MOST_CATEGORIES
     return sorted(codes[np.argsort(-counts, kind="stable")[:kept]].tolist())
 
 
-def category_test(declared: Input, category: str, *, holds: bool) -> Is:
-    """`x IS a` or `x IS NOT a`, which of two categories is put as `x IS b`."""
-    others = tuple(each for each in declared.categories if each != category)
-    if not holds and len(others) == 1:
-        return Is(declared.name, others)
-    return Is(declared.name, (category,), () if holds else (NOT,))
-
-
-def class_indicators(data: Dataset) -> Floats:
-    """Class by row: 1 for the row's own class and 0 for the others."""
-    indicators: Floats = 1.0 * (data.class_indices == np.arange(len(data.output.classes))[:, None])
-    return indicators
+def unit_rows(rows: NDArray[Precision]) -> NDArray[Precision]:
+    """Each row centred and of length 1, so that the product of two is their correlation."""
+    centred: NDArray[Precision] = rows - rows.mean(axis=1, keepdims=True)
+    centred /= np.sqrt(np.einsum("ij,ij->i", centred, centred) + 1e-12)[:, None]
+    return centred

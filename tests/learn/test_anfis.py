@@ -8,8 +8,9 @@ import pytest
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
+from fuzzcli.learn.anfis.descent import StepSize
 from fuzzcli.learn.anfis.fitting import Trainer
-from fuzzcli.learn.anfis.hybrid import StepSize, measure_epoch
+from fuzzcli.learn.anfis.hybrid import measure_epoch
 from fuzzcli.learn.anfis.layouts import Layouts
 from fuzzcli.learn.anfis.options import SHAPE_NAMES, AnfisOptions
 from fuzzcli.learn.anfis.targets import targets_of

@@ -6,7 +6,8 @@ import pytest
 from fuzzcli.engine.program import infer
 from fuzzcli.language.phrases import condition_text
 from fuzzcli.learn.mfrbf.cells import correlated_axes, occupied_cells
-from fuzzcli.learn.mfrbf.growth import Layer, Node, rank_cells
+from fuzzcli.learn.mfrbf.growth import rank_cells
+from fuzzcli.learn.mfrbf.layer import Layer, Node
 from fuzzcli.learn.mfrbf.words import Vocabulary
 from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.recipe import Recipe

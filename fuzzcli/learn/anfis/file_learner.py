@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from fuzzcli.learn.anfis.hybrid import Pass
+from fuzzcli.learn.anfis.descent import Measure
 from fuzzcli.learn.anfis.structure import MOST_COEFFICIENTS
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.least_squares import Moments, penalties_for
-from fuzzcli.learn.scaling import class_indicators
-from fuzzcli.learn.tuning import degrees as layers
 from fuzzcli.learn.tuning.cases import Cases
+from fuzzcli.learn.tuning.degrees import Degrees, Pass, stacked
 from fuzzcli.learn.tuning.network import Network
 from fuzzcli.learn.tuning.numbers import Claim, Numbers
 from fuzzcli.learn.tuning.strengths import Layer, strength_layer
@@ -41,7 +40,7 @@ class FileLearner:
         self, numbers: Numbers, cases: Cases, data: Dataset, moving: int, ridge: float | None
     ) -> None:
         self._numbers, self._network, self._target = numbers, Network(numbers, cases), cases.output
-        self._wanted = class_indicators(data) if cases.output.classes else cases.truth[np.newaxis]
+        self._wanted = data.class_indicators if cases.output.classes else cases.truth[np.newaxis]
         self._weights, self._moving = cases.weights, moving
         outputs = solved_outputs(numbers.model, cases.output)
         self._equations = [
@@ -56,7 +55,7 @@ class FileLearner:
         for each in self._equations:
             self._is_term[each.slots] = False
 
-    def _misses(self, state: layers.Pass) -> Node:
+    def _misses(self, state: Pass) -> Node:
         results = state.scores if self._target.classes else state.values
         return results[self._target.name] - Node(self._wanted)
 
@@ -69,7 +68,7 @@ class FileLearner:
                 steps[equations.slots] = equations.steps(state, shortfall, self._weights[: self._moving])
         return self._numbers.moved(vector, steps)
 
-    def measure(self, vector: Floats) -> Pass:
+    def measure(self, vector: Floats) -> Measure:
         leaf = Node(self.solved(vector), live=True)
         misses = self._misses(self._network.run(leaf))
         trains = np.arange(len(self._weights)) < self._moving
@@ -81,7 +80,7 @@ class FileLearner:
             return float(np.sqrt(np.average(squares[rows], weights=self._weights[rows])))
 
         judged = None if trains.all() else root_mean(slice(self._moving, None))
-        return Pass(root_mean(slice(self._moving)), judged, slope)
+        return Measure(root_mean(slice(self._moving)), judged, slope)
 
 
 def _coefficient(score: Linear, output: Output) -> float:
@@ -92,7 +91,7 @@ class _Equations:
     """One output's unlocked equations, which the ridge pulls towards those that the author wrote."""
 
     def __init__(self, output: Output, numbers: Numbers, cases: Cases, penalties: Floats) -> None:
-        degrees, claims = layers.Degrees(numbers, cases), numbers.claims(output)
+        degrees, claims = Degrees(numbers, cases), numbers.claims(output)
         options = numbers.model.options(output)
         self._averaged, self._penalties = options.defuzzify != "sum", penalties
         self._strengths = strength_layer([claim.condition for claim in claims], options, degrees.tests)
@@ -108,25 +107,22 @@ class _Equations:
         slots, self._rules, self._factors = np.array(places, dtype=np.intp).reshape(-1, 3).T
         self.slots, self._columns = np.unique(slots, return_inverse=True)
         if len(self.slots) > MOST_COEFFICIENTS:
-            message = (
-                f"{output.name} has over {MOST_COEFFICIENTS:,} coefficients, which is too many for anfis"
-            )
+            message = f"{output.name} has over {MOST_COEFFICIENTS:,} coefficients, too many for anfis"
             raise error("too-many-coefficients", message, "leave --method out to tune this file")
-        self._values = layers.stacked([_layer(degrees, factor) for factor in factors])
+        self._values = stacked([_layer(degrees, factor) for factor in factors])
         pivots = np.zeros(len(numbers.start))
         pivots[numbers.pivots[0]] = numbers.pivots[2]
         self._spread = cases.spreads[output.name]
         self._means, self._scales = pivots[slots, None], numbers.scale[slots, None] / self._spread
         self._penalty: float | None = None
 
-    def steps(self, state: layers.Pass, shortfall: Floats, weights: Floats) -> Floats:
+    def steps(self, state: Pass, shortfall: Floats, weights: Floats) -> Floats:
         """The change in each number, in the units of `Numbers.moved`, from the rows that have a weight."""
         shares = self._strengths(state).value * self._rule_weights
         if self._averaged:
             shares = np.nan_to_num(shares / shares.sum(axis=0))
-        effects = (
-            shares[self._rules] * (self._values(state).value[self._factors] - self._means) * self._scales
-        )
+        centred = self._values(state).value[self._factors] - self._means
+        effects = shares[self._rules] * centred * self._scales
         # Several rules can conclude one singleton.
         columns = np.zeros((len(self.slots), len(weights)))
         for column, effect in zip(self._columns, np.nan_to_num(effects), strict=True):
@@ -147,11 +143,9 @@ def _numbers_of(claim: Claim, numbers: Numbers) -> list[tuple[int, Part | None]]
     return list(zip(claim.linear, factors, strict=True))
 
 
-def _layer(degrees: layers.Degrees, factor: Part | None) -> Layer:
+def _layer(degrees: Degrees, factor: Part | None) -> Layer:
     if factor is None:
         return degrees.tests([Always()])
-    return (
-        degrees.tests([Is(factor.variable, (factor.term,))])
-        if factor.term
-        else degrees.number(factor.variable)
-    )
+    if factor.term:
+        return degrees.tests([Is(factor.variable, (factor.term,))])
+    return degrees.number(factor.variable)

@@ -7,19 +7,23 @@ import numpy as np
 
 from fuzzcli.learn.anfis.hybrid import in_units, train_terms
 from fuzzcli.learn.anfis.layouts import Layouts
-from fuzzcli.learn.anfis.network import SEARCH_ROWS, Network, Problem
+from fuzzcli.learn.anfis.network import Network
 from fuzzcli.learn.anfis.options import AnfisOptions, HybridOptions
 from fuzzcli.learn.anfis.premises import Premises
+from fuzzcli.learn.anfis.problem import SEARCH_ROWS, Problem
+from fuzzcli.learn.anfis.shapes import written_shapes
 from fuzzcli.learn.anfis.structure import Chooser
 from fuzzcli.learn.anfis.targets import Targets, outputs_of, targets_of
-from fuzzcli.learn.anfis.writing import Writer, assemble, written_shapes
-from fuzzcli.learn.clustering import some_rows
+from fuzzcli.learn.anfis.writing import Writer
+from fuzzcli.learn.building import assemble
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.least_squares import penalties_for, select_columns
 from fuzzcli.learn.method import Epoch, Fitted, Progress
+from fuzzcli.learn.sampling import some_rows
 from fuzzcli.learn.scaling import Scaled, scale_inputs
 from fuzzcli.model.arrays import Ints
 from fuzzcli.model.diagnostics import Diagnostic
+from fuzzcli.model.notices import note
 
 _LEAST_WORTH = 0.01
 """The share of the training error that having several rules should remove."""
@@ -56,7 +60,7 @@ class Trained:
         if len(self.first) == 1 or network.error < (1 - _LEAST_WORTH) * alone:
             return ()
         message = "the rules hardly differ: one equation for all rows does about as well"
-        return (Diagnostic("one-equation", message, help="--max-rules 1 writes it", severity="note"),)
+        return (note("one-equation", message, "--max-rules 1 writes it"),)
 
 
 @dataclass(frozen=True)

@@ -1,87 +1,13 @@
 """A Sugeno network in scaled units, and the least squares that gives its equations."""
 
-from dataclasses import dataclass, replace
-from functools import reduce
+from dataclasses import dataclass
 
 import numpy as np
 
 from fuzzcli.learn.anfis.premises import Premises
-from fuzzcli.learn.clustering import some_rows
-from fuzzcli.learn.least_squares import Moments, Ridge
+from fuzzcli.learn.anfis.problem import Problem
+from fuzzcli.learn.least_squares import Moments
 from fuzzcli.model.arrays import Floats, Ints
-
-SEARCH_ROWS = 3000
-"""Rules and terms are learned from a sample of this size; the final equations use every row."""
-_BLOCK = 4096
-
-
-@dataclass(frozen=True)
-class Problem:
-    """What the rules have to explain: the part of the targets that one equation for all rows leaves."""
-
-    values: Floats
-    """Feature by row."""
-    used: Ints
-    """The features in the equations."""
-    regressors: Floats
-    """A row of ones, then the used features."""
-    common: Floats
-    """Regressor by target: the equation for all rows, towards which the ridge pulls each rule's own."""
-    ridge: Ridge
-    """That of `common`."""
-    residuals: Floats
-    """Target by row."""
-    weights: Floats
-    penalties: Floats
-    """Those that the ridge may take."""
-
-    @classmethod
-    def of(cls, values: Floats, used: Ints, targets: Floats, weights: Floats, penalties: Floats) -> "Problem":
-        regressors = np.vstack([np.ones(len(weights)), values[used]])
-        means = np.average(targets, axis=1, weights=weights)
-        moments = Moments.of(regressors, targets - means[:, None], weights)
-        best = moments.best_ridge(penalties)
-        common = moments.solve(best.penalty)
-        common[0] += means
-        residuals = targets - common.T @ regressors
-        return cls(values, used, regressors, common, best, residuals, weights, penalties)
-
-    def __len__(self) -> int:
-        return len(self.weights)
-
-    @property
-    def targets(self) -> Floats:
-        return self.residuals + self.common.T @ self.regressors
-
-    def take(self, rows: Ints) -> "Problem":
-        return replace(
-            self,
-            values=self.values.take(rows, axis=1),
-            regressors=self.regressors.take(rows, axis=1),
-            residuals=self.residuals.take(rows, axis=1),
-            weights=self.weights[rows],
-        )
-
-    def sample(self, seed: int) -> "Problem":
-        return self.take(some_rows(len(self), SEARCH_ROWS, seed))
-
-    def columns(self, shares: Floats) -> Floats:
-        """Each rule's share times each regressor: the network's output is linear in these."""
-        columns: Floats = (shares[:, None] * self.regressors).reshape(-1, len(self))
-        return columns
-
-    def moments(self, premises: Premises) -> Moments:
-        if len(self) <= _BLOCK:
-            return Moments.of(self.columns(premises.shares(self.values)), self.residuals, self.weights)
-        blocks = np.array_split(np.arange(len(self)), -(-len(self) // _BLOCK))
-        return reduce(Moments.__add__, (self.take(rows).moments(premises) for rows in blocks))
-
-    def best_ridge(self, premises: Premises) -> Ridge:
-        return self.moments(premises).best_ridge(self.penalties, self.ridge.freedom)
-
-    def mean_square(self, errors: Floats) -> float:
-        """Of target by row."""
-        return float(np.vdot(errors * self.weights, errors) / (self.weights.sum() * len(errors)))
 
 
 @dataclass(frozen=True)
@@ -112,13 +38,11 @@ class Network:
         """Target by test row, from equations solved on the training rows alone."""
         whole = self.problem
         train, test = whole.take(training_rows), whole.take(test_rows)
-        part = Problem.of(
-            train.values, whole.used, train.targets, train.weights, np.array([whole.ridge.penalty])
-        )
+        penalties = np.array([whole.ridge.penalty])
+        part = Problem.of(train.values, whole.used, train.targets, train.weights, penalties)
         departures = part.moments(self.premises).solve(self.penalty)
-        return part.common.T @ test.regressors + departures.T @ test.columns(
-            self.premises.shares(test.values)
-        )
+        columns = test.columns(self.premises.shares(test.values))
+        return part.common.T @ test.regressors + departures.T @ columns
 
     @property
     def error(self) -> float:

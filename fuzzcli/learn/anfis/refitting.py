@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from fuzzcli.learn.anfis.descent import descend, split_rows
 from fuzzcli.learn.anfis.file_learner import FileLearner, solved_outputs
-from fuzzcli.learn.anfis.hybrid import descend, split_rows
 from fuzzcli.learn.anfis.options import AnfisOptions
-from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.free_terms import free_terms
 from fuzzcli.learn.method import Fitted, Progress
+from fuzzcli.learn.sampling import some_rows
 from fuzzcli.learn.settings import flag
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.options import TuningOptions

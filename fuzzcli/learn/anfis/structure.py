@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from fuzzcli.learn.anfis.layouts import Layouts
-from fuzzcli.learn.anfis.network import Problem
 from fuzzcli.learn.anfis.options import DEFAULT_RULES, AnfisOptions
 from fuzzcli.learn.anfis.premises import Premises
-from fuzzcli.learn.clustering import fuzzy_c_means, some_rows, spread_seeds, subtractive
+from fuzzcli.learn.anfis.problem import Problem
+from fuzzcli.learn.clustering import fuzzy_c_means, spread_seeds, subtractive
 from fuzzcli.learn.least_squares import select_columns
+from fuzzcli.learn.sampling import some_rows
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import error
 
@@ -50,14 +51,12 @@ class Chooser:
             centres = subtractive(self._points, options.radius or 0.5, self._cluster_budget)
             return self.layouts.clusters(self._cluster_terms, centres)
         if options.structure == "fcm":
-            return (
-                self._c_means(self._cluster_budget) if options.max_rules else self._best(self._clusterings())
-            )
+            if options.max_rules:
+                return self._c_means(self._cluster_budget)
+            return self._best(self._clusterings())
         if self._fits(self._full_grid(2)):
             counts = (2,) if options.terms else range(2, _MOST_EVEN_TERMS + 1)
-            return self._best(
-                self.layouts.grid(each) for each in map(self._full_grid, counts) if self._fits(each)
-            )
+            return self._best(map(self.layouts.grid, filter(self._fits, map(self._full_grid, counts))))
         return self._best([*self._growing_grids(), *self._clusterings()])
 
     def _check_options(self) -> None:
@@ -145,9 +144,7 @@ class Chooser:
                 for feature in self._ranking[:_SHORTLIST]
                 if counts.get(feature, 1) < self._term_count(feature, _MOST_EVEN_TERMS)
             )
-            fitting = [
-                each for each in wider if self._fits(each) and len(each) <= self.options.max_conditions
-            ]
+            fitting = [each for each in filter(self._fits, wider) if len(each) <= self.options.max_conditions]
             if not fitting:
                 return
             counts = min(fitting, key=lambda each: self._cost(self.layouts.grid(each)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.rounding import round_outward
-from fuzzcli.learn.scaling import Scale, class_indicators
+from fuzzcli.learn.scaling import Scale
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.statements import Linear, Output, Part
@@ -37,10 +37,9 @@ def targets_of(data: Dataset, suffix: str = "score") -> Targets:
         return Targets((output,), scale.apply(data.target)[np.newaxis], scale)
     first = int(len(data.output.classes) == 2)
     stems = [_stem(data.output, label) for label in data.output.classes[first:]]
-    names = unused_names((f"{stem}_{suffix}" for stem in stems), data)
-    return Targets(
-        tuple(Output(name, hidden=True) for name in names), class_indicators(data)[first:], Scale()
-    )
+    names = _unused_names((f"{stem}_{suffix}" for stem in stems), data)
+    outputs = tuple(Output(name, hidden=True) for name in names)
+    return Targets(outputs, data.class_indicators[first:], Scale())
 
 
 def outputs_of(data: Dataset, targets: Targets) -> tuple[Output, ...]:
@@ -59,7 +58,7 @@ def _stem(output: Output, label: str) -> str:
     return words if words.isidentifier() else f"{output.name}_{words}"
 
 
-def unused_names(wanted: Iterable[str], data: Dataset) -> list[str]:
+def _unused_names(wanted: Iterable[str], data: Dataset) -> list[str]:
     """The names, lengthened where the table or an earlier one already has them."""
     taken = {label_key(name) for name in (*data.table.columns, data.output.name)}
     taken.update(label_key(each.name) for each in data.inputs)

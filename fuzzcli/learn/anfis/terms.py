@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fuzzcli.learn.scaling import HALF_HEIGHT
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.shapes import SHAPES
 
@@ -19,8 +20,6 @@ _MARGIN = 0.25
 _SLOPES = (1.0, 10.0)
 _LEAST_REACH = 0.6
 """How far a triangle's foot reaches towards the next peak; over half, so that no value falls between."""
-_HALF_HEIGHT = np.sqrt(2 * np.log(2))
-"""How many sigmas from its centre a Gaussian is ½."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +103,6 @@ def _arguments(shape: str, peaks: Floats, stretch: float) -> Floats:
         reaches = np.diff(peaks) * max(stretch, _LEAST_REACH)
         return np.array([[-OPEN, *(peaks[1:] - reaches)], peaks, [*(peaks[:-1] + reaches), OPEN]])
     widths = stretch * np.gradient(peaks) / 2
-    return np.array(
-        [peaks, widths, np.full(len(peaks), 2.0)] if shape == "bell" else [peaks, widths / _HALF_HEIGHT]
-    )
+    if shape == "bell":
+        return np.array([peaks, widths, np.full(len(peaks), 2.0)])
+    return np.array([peaks, widths / HALF_HEIGHT])

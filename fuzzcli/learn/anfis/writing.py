@@ -1,68 +1,27 @@
 """A trained network as terms and rules, in the data's units and in round numbers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from fuzzcli.learn.anfis.network import Network
 from fuzzcli.learn.anfis.premises import OTHERWISE_WEIGHT
 from fuzzcli.learn.anfis.targets import Targets
-from fuzzcli.learn.anfis.terms import OPEN, Terms
+from fuzzcli.learn.building import category_test
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.naming import term_names
 from fuzzcli.learn.rounding import round_within
-from fuzzcli.learn.scaling import Feature, Scale, category_test
+from fuzzcli.learn.scaling import Feature
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import Always, Is, all_of
-from fuzzcli.model.model import Model
-from fuzzcli.model.norms import Operator
-from fuzzcli.model.options import Options
 from fuzzcli.model.shapes import Shape
-from fuzzcli.model.statements import Conclusion, Linear, Output, Part, Rule, Setting, Term
+from fuzzcli.model.statements import Conclusion, Linear, Part, Rule, Term
 
-TERM_TOLERANCE = 0.004
-"""In scaled units, which makes it a sixtieth of a standard deviation."""
 ROUNDING_SHARE = 0.12
 """Rounding an equation shifts it by at most about this share of the model's own error."""
 LEAST_ERROR = 1e-7
 """In scaled units. An exact fit is still rounded."""
-_SLOPE_TOLERANCE = 0.05
 _FEATURE_SPREAD = 0.25
 """A scaled feature's standard deviation."""
-
-
-def written_shapes(terms: Terms, features: Sequence[Feature]) -> tuple[list[Shape], Floats]:
-    """Each term's shape in the data's units, and the scaled arguments that those round numbers stand for."""
-    write = _triangle if terms.shape == "triangle" else _hump
-    pairs = zip(terms.features, terms.arguments.T.tolist(), strict=True)
-    # Terms that stand close together need finer numbers to keep their order and their overlap.
-    tolerance = min(TERM_TOLERANCE, terms.least_gap / 12)
-    written = [
-        write(terms.shape, arguments, features[feature].scale, tolerance) for feature, arguments in pairs
-    ]
-    scaled = np.array([arguments for _, arguments in written]).reshape(terms.arguments.T.shape).T
-    return [shape for shape, _ in written], scaled
-
-
-def _hump(name: str, arguments: list[float], scale: Scale, tolerance: float) -> tuple[Shape, list[float]]:
-    centre, width = scale.place(arguments[0], tolerance), scale.length(arguments[1], tolerance)
-    slope = [round_within(each, _SLOPE_TOLERANCE) for each in arguments[2:]]
-    return Shape(name, (centre, width, *slope)), [
-        (centre - scale.centre) / scale.spread,
-        width / scale.spread,
-        *slope,
-    ]
-
-
-def _triangle(name: str, arguments: list[float], scale: Scale, tolerance: float) -> tuple[Shape, list[float]]:
-    closed = np.abs(arguments) < OPEN / 2
-    scaled = np.array(arguments)
-    corners = [scale.place(corner, tolerance) for corner in scaled[closed]]
-    scaled[closed] = scale.apply(np.array(corners))
-    return Shape(
-        name if closed.all() else "rising" if closed[0] else "falling", tuple(corners)
-    ), scaled.tolist()
 
 
 @dataclass(frozen=True)
@@ -89,11 +48,8 @@ class Writer:
             for cell, settings in zip(premises.cells, premises.settings, strict=True)
         ]
         # Rounding errors of several coefficients add up as a random walk does.
-        tolerance = (
-            ROUNDING_SHARE
-            * max(self.network.error, LEAST_ERROR)
-            / len(self.network.problem.regressors) ** 0.5
-        )
+        coefficients = len(self.network.problem.regressors)
+        tolerance = ROUNDING_SHARE * max(self.network.error, LEAST_ERROR) / coefficients**0.5
         conclusions = [
             tuple(
                 Conclusion(output.name, self._equation(equation, tolerance))
@@ -136,17 +92,3 @@ class Writer:
         # On inputs that are whole numbers, a coarse constant would make classes tie.
         finer = 20 if self.data.task == "classification" else 1
         return Linear(round_within(constant, tolerance * target.spread / finer), tuple(parts))
-
-
-def assemble(
-    data: Dataset,
-    terms: Mapping[str, Sequence[Term]],
-    outputs: Iterable[Output],
-    rules: Iterable[Rule],
-    operator: Operator,
-) -> Model:
-    """The model of these rules, declaring only the inputs that they read."""
-    model = Model((), tuple(outputs), tuple(rules), settings=(Setting(Options(and_=operator)),))
-    read = replace(model, inputs=data.inputs).read_inputs
-    inputs = (data.declare(data.inputs.index(each), terms.get(each.name, ())) for each in read)
-    return replace(model, inputs=tuple(inputs))

@@ -6,31 +6,24 @@ from functools import reduce
 import numpy as np
 
 from fuzzcli.learn.anfis.fitting import Trainer
-from fuzzcli.learn.anfis.hybrid import in_units, inner_splits
+from fuzzcli.learn.anfis.hybrid import in_units
 from fuzzcli.learn.anfis.layouts import Layouts
-from fuzzcli.learn.anfis.network import SEARCH_ROWS, Problem
-from fuzzcli.learn.anfis.options import DEFAULT_RULES, SHAPE_NAMES, HybridOptions
+from fuzzcli.learn.anfis.options import DEFAULT_RULES
+from fuzzcli.learn.anfis.problem import SEARCH_ROWS, Problem
 from fuzzcli.learn.anfis.structure import RULE_COST, most_rules
 from fuzzcli.learn.anfis.targets import targets_of
 from fuzzcli.learn.anfis_ga.genome import Design, Genome
-from fuzzcli.learn.anfis_ga.search import generations
-from fuzzcli.learn.clustering import some_rows
+from fuzzcli.learn.anfis_ga.options import GeneticOptions
+from fuzzcli.learn.anfis_ga.search import search
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.least_squares import Moments, penalties_for
-from fuzzcli.learn.method import Epoch, Fitted, Progress, option, stage
+from fuzzcli.learn.method import Fitted, Progress, stage
+from fuzzcli.learn.sampling import inner_splits, some_rows
 from fuzzcli.learn.scaling import scale_inputs
 from fuzzcli.model.arrays import Floats, Ints
 
 _SEARCH_SHARE = 0.8
 """Of the work, for the progress bar."""
-
-
-@dataclass(frozen=True)
-class GeneticOptions(HybridOptions):
-    shape: str = option("gaussian", "The shape of the terms.", choices=SHAPE_NAMES)
-    search: str = option("genetic", "A genetic algorithm or a particle swarm.", choices=("genetic", "swarm"))
-    population: int = option(20, "Designs in each generation.", least=4, most=10_000)
-    generations: int = option(15, "Rounds of the search.", least=1)
 
 
 @dataclass(frozen=True)
@@ -59,44 +52,16 @@ def fit(data: Dataset, options: GeneticOptions, progress: Progress) -> Fitted:
     scaled, targets = scale_inputs(data), targets_of(data)
     rows = some_rows(len(data), SEARCH_ROWS, options.seed)
     folds = [split.test for split in inner_splits(data.take(rows), options.seed)]
-    judge = Judge(
-        scaled.values[:, rows],
-        targets.values[:, rows],
-        data.weights[rows],
-        folds,
-        penalties_for(data, options.ridge),
-    )
+    penalties = penalties_for(data, options.ridge)
+    judge = Judge(scaled.values[:, rows], targets.values[:, rows], data.weights[rows], folds, penalties)
     trainer = Trainer(data, scaled, targets)
     candidates = trainer.useful_features(2 * options.max_inputs, options.seed)
     regressors = 1 + options.order * min(options.max_inputs, len(candidates))
-    genome = Genome(
-        Layouts(scaled, options), candidates, min(options.max_rules or DEFAULT_RULES, most_rules(regressors))
-    )
-    design, searched = _search(genome, judge, options, stage(progress, 0, _SEARCH_SHARE))
+    budget = min(options.max_rules or DEFAULT_RULES, most_rules(regressors))
+    genome = Genome(Layouts(scaled, options), candidates, budget)
+    design, searched = search(genome, judge.cost, options, stage(progress, 0, _SEARCH_SHARE))
     problem = trainer.problem(options, design.used)
     finishing = stage(progress, _SEARCH_SHARE, 1)
     fitted = trainer.train_from(design.premises, problem, options, finishing).fitted()
     finished = (epoch._replace(stage="hybrid") for epoch in fitted.history)
     return replace(fitted, history=(*in_units(searched, targets.scale.spread), *finished))
-
-
-def _search(
-    genome: Genome, judge: Judge, options: GeneticOptions, progress: Progress
-) -> tuple[Design, list[Epoch]]:
-    first = genome.first_population(options.population, options.seed)
-    best = first[0]
-    history: list[Epoch] = []
-    if not first.size:
-        return genome.design(best), history
-    found = generations(
-        lambda genes: judge.cost(genome.design(genes)),
-        first,
-        options.search,
-        options.generations,
-        options.seed,
-    )
-    for number, (genes, cost) in enumerate(found, 1):
-        best = genes
-        history.append(Epoch(number, cost, 0.0, stage="search"))
-        progress(number / options.generations)
-    return genome.design(best), history

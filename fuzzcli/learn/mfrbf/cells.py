@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from fuzzcli.learn.clustering import fuzzy_c_means, some_rows
+from fuzzcli.learn.clustering import fuzzy_c_means
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.scaling import Feature, Scale, class_indicators, scale_inputs
+from fuzzcli.learn.sampling import some_rows
+from fuzzcli.learn.scaling import Feature, Scale, scale_inputs, unit_rows
 from fuzzcli.model.arrays import Floats, Ints
 
 CUTS = (-1 / 3, 1 / 3)
@@ -19,8 +20,8 @@ def correlated_axes(data: Dataset, least: float, most: int) -> tuple[list[Featur
 
     An axis is an input on the scale from −1 to 1, or a category, which is 1 where it holds and −1 elsewhere.
     """
-    scaled, indicators = scale_inputs(data), class_indicators(data)
-    correlations = np.abs(_unit_rows(indicators) @ _unit_rows(scaled.values).T)
+    scaled, indicators = scale_inputs(data), data.class_indicators
+    correlations = np.abs(unit_rows(indicators) @ unit_rows(scaled.values).T)
     best = correlations.max(axis=1, keepdims=True, initial=1e-300)
     enough = correlations >= np.minimum(least, best)
     ranked = np.argsort(-(correlations / best).max(axis=0), kind="stable")
@@ -31,12 +32,6 @@ def correlated_axes(data: Dataset, least: float, most: int) -> tuple[list[Featur
         axes.append(Feature(index, category, _span(column) if category is None else Scale()))
         rows.append(axes[-1].scale.apply(column) if category is None else np.sign(scaled.values[at]))
     return axes, np.array(rows).reshape(len(rows), len(data))
-
-
-def _unit_rows(rows: Floats) -> Floats:
-    centred = rows - rows.mean(axis=1, keepdims=True)
-    unit: Floats = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)
-    return unit
 
 
 def _span(column: Floats) -> Scale:

@@ -1,17 +1,18 @@
 """The three phases in order, and the network as a rule file."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from fuzzcli.learn.clustering import some_rows
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.method import Epoch, Fitted, MethodOptions, Progress, option
+from fuzzcli.learn.method import Epoch, Fitted, Progress
 from fuzzcli.learn.mfrbf.cells import correlated_axes, occupied_cells
-from fuzzcli.learn.mfrbf.growth import Grower, Layer, Node, rank_cells
+from fuzzcli.learn.mfrbf.growth import Grower, rank_cells
+from fuzzcli.learn.mfrbf.layer import Layer, Node
+from fuzzcli.learn.mfrbf.options import MfrbfOptions
 from fuzzcli.learn.mfrbf.words import Vocabulary
 from fuzzcli.learn.mfrbf.writing import write
-from fuzzcli.learn.scaling import class_indicators
+from fuzzcli.learn.sampling import some_rows
 from fuzzcli.model.arrays import Ints
 
 WIDTHS = (1.0, 1.5, 2.2)
@@ -20,23 +21,6 @@ FULL_WIDTHS = (1.5, 2.5, 4.0)
 DEFAULT_RULES = 12
 _SEARCH_ROWS = 3000
 _PATIENCE = 3
-
-
-@dataclass(frozen=True)
-class MfrbfOptions(MethodOptions):
-    max_rules: int | None = option(None, "The most rules; by default the data choose.", least=1, most=1000)
-    max_inputs: int = option(40, "The most inputs or categories that pass the correlation filter.", least=1)
-    min_correlation: float = option(
-        0.05, "Drop the inputs that correlate less than this with every class.", least=0, most=1
-    )
-    max_conditions: int = option(5, "The most conditions in one rule.", least=1)
-    full_rules: bool = option(False, "Keep a condition on every input in every rule, as the paper does.")
-    width: float | None = option(
-        None,
-        "How wide the words are: at 1 neighbours cross at ½. Estimated unless given.",
-        least=0.2,
-        most=20,
-    )
 
 
 def fit(data: Dataset, options: MfrbfOptions, progress: Progress) -> Fitted:
@@ -51,7 +35,7 @@ def fit(data: Dataset, options: MfrbfOptions, progress: Progress) -> Fitted:
         progress(done / len(widths))
     layer, errors, vocabulary = min(attempts, key=lambda attempt: attempt[0].estimate)
     # The final weights come from every row, for which only the words in use are worked out.
-    used = sorted({word for node in layer.nodes for word in node.words})
+    used = layer.words
     vocabulary = replace(vocabulary, words=[vocabulary.words[word] for word in used])
     nodes = [Node(label, tuple(map(used.index, words))) for label, words in layer.nodes]
     final = _empty_layer(vocabulary, np.arange(len(data))).with_nodes(nodes).without_contrary()
@@ -72,7 +56,7 @@ def _ranked_cells(data: Dataset, rows: Ints, options: MfrbfOptions) -> tuple[Voc
 
 def _empty_layer(vocabulary: Vocabulary, rows: Ints) -> Layer:
     data = vocabulary.data
-    return Layer(vocabulary.degrees(rows), class_indicators(data)[:, rows], data.weights[rows])
+    return Layer(vocabulary.degrees(rows), data.class_indicators[:, rows], data.weights[rows])
 
 
 def _grow(grower: Grower, empty: Layer, options: MfrbfOptions) -> tuple[Layer, list[float]]:

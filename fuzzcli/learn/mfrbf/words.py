@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.scaling import Feature
+from fuzzcli.learn.scaling import HALF_HEIGHT, Feature
 from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Term
 
 NAMES = ("small", "medium", "large")
 PEAKS = (-2 / 3, 0.0, 2 / 3)
-CRISPEST = 1 / 3 / np.sqrt(2 * np.log(2))
+CRISPEST = 1 / 3 / HALF_HEIGHT
 """The sigma at which neighbouring words cross at ½, on the cut between them."""
 _TOLERANCE = 0.015
 
@@ -71,12 +71,10 @@ class Vocabulary:
         left = limits[0] if word.first == 0 else axis.scale.place(PEAKS[word.first], _TOLERANCE)
         right = limits[1] if word.last == 2 else axis.scale.place(PEAKS[word.last], _TOLERANCE)
         sigma = axis.scale.length(self.sigma, _TOLERANCE)
-        shape = (
-            Shape("gaussian", (left, sigma))
-            if left == right
-            else Shape("gaussian_pair", (left, sigma, right, sigma))
-        )
-        return Term("_or_".join(NAMES[word.first : word.last + 1]), shape)
+        name = "_or_".join(NAMES[word.first : word.last + 1])
+        if left == right:
+            return Term(name, Shape("gaussian", (left, sigma)))
+        return Term(name, Shape("gaussian_pair", (left, sigma, right, sigma)))
 
     def degrees(self, rows: Ints) -> Floats:
         """Word by row, from the terms as they will be written."""

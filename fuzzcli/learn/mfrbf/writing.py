@@ -4,46 +4,47 @@ from dataclasses import replace
 
 import numpy as np
 
-from fuzzcli.learn.mfrbf.growth import Layer
+from fuzzcli.learn.building import assemble, category_test
+from fuzzcli.learn.mfrbf.layer import Layer, Node
 from fuzzcli.learn.mfrbf.words import Vocabulary, Word
 from fuzzcli.learn.rounding import round_within
-from fuzzcli.learn.scaling import category_test
 from fuzzcli.model.conditions import Is, all_of
 from fuzzcli.model.model import Model
 from fuzzcli.model.options import POINTS, PRODUCT, Options
-from fuzzcli.model.statements import Baseline, Conclusion, Rule, Setting
+from fuzzcli.model.statements import Conclusion, Rule, Term
 
 _TOLERANCE = 0.02
 
 
 def write(vocabulary: Vocabulary, layer: Layer) -> Model:
+    """The rules stand by class, the weightiest first."""
     data, classes = vocabulary.data, vocabulary.data.output.classes
     biases, weights = np.split(layer.sharpness * layer.solution, [len(classes)])
 
     def conclusion(label: int, weight: float) -> Conclusion:
-        return Conclusion(
-            data.output.name, classes[label], round_within(weight, min(_TOLERANCE, weight / 10))
-        )
+        rounded = round_within(weight, min(_TOLERANCE, weight / 10))
+        return Conclusion(data.output.name, classes[label], rounded)
 
-    rules = tuple(
-        Rule(
-            all_of(_test(vocabulary, vocabulary.words[at]) for at in node.words),
-            (conclusion(node.label, weight),),
-        )
-        for node, weight in sorted(
-            zip(layer.nodes, weights.tolist(), strict=True), key=lambda pair: (pair[0].label, -pair[1])
-        )
-    )
+    def rule(node: Node, weight: float) -> Rule:
+        tests = (_test(vocabulary, vocabulary.words[at]) for at in node.words)
+        return Rule(all_of(tests), (conclusion(node.label, weight),))
+
+    order = np.lexsort((-weights, np.array([node.label for node in layer.nodes])))
+    rules = (rule(layer.nodes[at], weights.item(at)) for at in order)
     # Only differences between scores decide, so the lowest bias can be made nothing.
     lifted = (biases - biases.min()).tolist()
-    baselines = tuple(Baseline(conclusion(label, bias)) for label, bias in enumerate(lifted) if bias > 0)
-    words = [vocabulary.words[at] for at in sorted({at for node in layer.nodes for at in node.words})]
-    inputs = []
-    for index in dict.fromkeys(vocabulary.axes[word.axis].input for word in words):
-        own = (word for word in words if vocabulary.axes[word.axis].input == index)
-        inputs.append(data.declare(index, () if data.inputs[index].categories else map(vocabulary.term, own)))
+    baselines = (conclusion(label, bias) for label, bias in enumerate(lifted) if bias > 0)
     output = replace(data.output, options=Options(combine=POINTS))
-    return Model(tuple(inputs), (output,), rules, baselines, (Setting(Options(and_=PRODUCT)),))
+    return assemble(data, _terms(vocabulary, layer), [output], rules, PRODUCT, baselines)
+
+
+def _terms(vocabulary: Vocabulary, layer: Layer) -> dict[str, list[Term]]:
+    """By input name: the words that the rules use."""
+    terms: dict[str, list[Term]] = {}
+    for word in (vocabulary.words[at] for at in layer.words):
+        if (axis := vocabulary.axes[word.axis]).category is None:
+            terms.setdefault(vocabulary.data.inputs[axis.input].name, []).append(vocabulary.term(word))
+    return terms
 
 
 def _test(vocabulary: Vocabulary, word: Word) -> Is:
