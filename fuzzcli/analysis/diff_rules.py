@@ -8,7 +8,7 @@ from typing import TypeAlias
 from fuzzcli.analysis.condition_keys import condition_key
 from fuzzcli.analysis.diff_changes import Change, line_of, linear_key
 from fuzzcli.language.phrases import conclusion_text, condition_text, rule_text
-from fuzzcli.model.conditions import Always, And, Condition, Is, Not, Or, atoms
+from fuzzcli.model.conditions import Always, And, Compare, Condition, Is, Not, Or, atoms
 from fuzzcli.model.labels import label_key, number_text
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Conclusion, Linear, Rule
@@ -35,7 +35,7 @@ class _Claim:
         return self.rule.conclusions[0]
 
     def text(self, *, weight: bool = True) -> str:
-        conclusion = self.conclusion if weight else replace(self.conclusion, weight=1.0)
+        conclusion = self.conclusion if weight else _unweighted(self.conclusion)
         if self.subject == "baseline":
             return f"BASELINE {conclusion_text(conclusion)}"
         return rule_text(replace(self.rule, conclusions=(conclusion,)))
@@ -81,7 +81,11 @@ def _claims(model: Model, renames: Renames) -> Iterator[_Claim]:
     for rule in model.rules:
         condition = _renamed(rule.condition, renames) if renames else rule.condition
         when = condition_key(condition, labelled)
-        tests = frozenset(condition_key(atom, labelled) for atom in atoms(condition))
+        # A comparison whose limit has moved is still the same test.
+        tests = frozenset(
+            atom.variable if isinstance(atom, Compare) else condition_key(atom, labelled)
+            for atom in atoms(condition)
+        )
         for conclusion in rule.conclusions:
             yield _Claim("rule", replace(rule, conclusions=(conclusion,)), when, concluded(conclusion), tests)
 

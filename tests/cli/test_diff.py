@@ -109,3 +109,9 @@ def test_models_with_nothing_in_common_cannot_be_compared_on_data(fuzz):
     result = fuzz("diff", "tipper", "fan", "iris")
     assert result.code == 2
     assert "no-shared-output" in result.err
+
+
+def test_a_moved_limit_is_one_change(fuzz):
+    old = "INPUT age OUTPUT y CLASSES a, b IF age > 65 THEN y IS b"
+    (change,) = diff(fuzz, old.replace("> 65", ">= 70"), "--json", old=old).json["changes"]
+    assert (change["change"], change["old"], change["new"]) == ("changed", "age > 65", "age >= 70")
