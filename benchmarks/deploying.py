@@ -1,6 +1,6 @@
 """How fast exported SQL and Python score, beside the engine, on synthetic rows within a model's ranges.
 
-python -m benchmarks.deploying MODEL [ROWS]
+python benchmarks/deploying.py MODEL [ROWS]
 """
 
 import sqlite3
@@ -10,8 +10,8 @@ from typing import Any
 
 import duckdb
 import numpy as np
+from measuring import cpu_seconds
 
-from benchmarks.measuring import cpu_seconds
 from fuzzcli.api.sources import load_model
 from fuzzcli.engine.program import infer
 from fuzzcli.formats.registry import write_model

@@ -9,7 +9,7 @@ from fuzzcli.engine.network import Network
 from fuzzcli.engine.slots import Slots
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
-from fuzzcli.model.hedges import apply_hedges
+from fuzzcli.model.hedges import apply_hedges, on_strength
 from fuzzcli.model.model import Link, Model
 from fuzzcli.model.statements import Output
 
@@ -37,9 +37,9 @@ class Firing:
         self._weights = weights if (weights != 1).any() else None
         self._signed = bool((weights < 0).any())
         self._hedged = [
-            (index, link.conclusion.hedges)
+            (index, hedges)
             for index, link in enumerate(self.links)
-            if link.conclusion.hedges and options.hedge == "strength"
+            if (hedges := on_strength(link.conclusion.hedges, options.hedge))
         ]
 
     def weigh(self, strengths: Floats) -> Floats:

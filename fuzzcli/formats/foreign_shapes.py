@@ -44,7 +44,7 @@ def _our_shape(name: str, at: list[float]) -> Shape:
             return Shape("rising" if direction > start else "falling", (start, start))
         case "half_cosine", [centre, half]:
             return Shape("cosine", (centre, 2 * half))
-        case "sigmoid", [_, 0]:
+        case ("sigmoid", [_, 0]) | ("bell", [_, _, 0]):
             return level(0.5)
         case "s_curve" | "z_curve", [a, b] if a > b:
             return Shape(name, ((a + b) / 2,) * 2)

@@ -1,6 +1,6 @@
 """The habits of the programs that other formats come from, as options that a rule file can show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fuzzcli.model.options import Options
 
@@ -17,3 +17,4 @@ JFUZZYLOGIC = Tool("jFuzzyLogic", Options(samples=1000, grid="left"))
 FUZZYLITE = Tool(
     "fuzzylite", Options(samples=100, grid="midpoints", extremely="contrast", hedge="strength", cutoff=1e-6)
 )
+FUZZYLITE_8 = Tool("fuzzylite 8", replace(FUZZYLITE.habits, samples=1000, cutoff=None))

@@ -121,7 +121,7 @@ class UseChecks:
         else:
             yield from self._label(output, value, conclusion.value_span or span)
         by_area = kind == "mamdani" and options.defuzzify not in WEIGHTED_DEFUZZIFIERS
-        if conclusion.hedges and (baseline or not (by_area or options.hedge == "strength")):
+        if conclusion.hedges and (baseline or not (by_area or options.hedge != "term")):
             yield _wrong_kind(f"a conclusion about {name} cannot be hedged or negated", span)
         adds_up = (
             options.combine in (SUM, POINTS)

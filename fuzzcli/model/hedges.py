@@ -27,6 +27,7 @@ def _power(exponent: float) -> Callable[[Floats], Floats]:
 HEDGES: dict[str, Callable[[Floats], Floats]] = {
     NOT: lambda degree: 1 - degree,
     **{name: _power(exponent) for name, exponent in POWERS.items()},
+    "cube_root": _power(1 / 3),
     "contrast": _contrast,
     "vaguely": _vaguely,
 }
@@ -36,6 +37,12 @@ def hedge_names(written: Sequence[str], extremely: str) -> tuple[str, ...]:
     """The keys of HEDGES in the order in which they apply, given the file's `extremely` option."""
     contrast = extremely == "contrast"
     return tuple("contrast" if contrast and name == "extremely" else name for name in reversed(written))
+
+
+def on_strength(written: Sequence[str], hedge: str) -> tuple[str, ...]:
+    """What a conclusion's hedges do to its strength, given the `hedge` option. Octave inverts each power."""
+    inverses = {"very": "somewhat", "somewhat": "very", "extremely": "cube_root"} if hedge == "roots" else {}
+    return () if hedge == "term" else tuple(inverses.get(name, name) for name in written)
 
 
 def apply_hedges(degree: Floats, written: Sequence[str], extremely: str) -> Floats:

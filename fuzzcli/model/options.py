@@ -15,7 +15,7 @@ CHOICES = {
     "defuzzify": (*AREA_DEFUZZIFIERS, *WEIGHTED_DEFUZZIFIERS),
     "grid": ("midpoints", "ends", "left", "trapezoids"),
     "extremely": ("cube", "contrast"),
-    "hedge": ("term", "strength"),
+    "hedge": ("term", "strength", "roots"),
 }
 """The options that take one of a few words."""
 
@@ -37,7 +37,7 @@ class Options:
     """Where those points lie in the range."""
     extremely: str | None = None
     hedge: str | None = None
-    """What a hedge or NOT in a conclusion acts on: the term, or the rule's weighted strength."""
+    """What a hedge or NOT in a conclusion acts on: the term, or the weighted strength (`roots` too)."""
     cutoff: float | None = None
     """A weighted strength below this counts as zero."""
     spans: tuple[tuple[str, Span], ...] = field(default=(), compare=False, repr=False)

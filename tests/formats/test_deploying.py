@@ -157,6 +157,8 @@ def test_every_mamdani_form(run):
             f"OUTPUT y{at} RANGE 0 TO 10 {form} IF x IS a THEN y{at} IS low IF x IS c THEN y{at} IS high"
         ]
         lines += [f"IF x IS b THEN y{at} IS mid WITH 0.9 IF x IS b AND x IS c THEN y{at} IS low WITH 0.7"]
+    lines += [f"OUTPUT z USING defuzzify = average, hedge = roots {spots}"]
+    lines += ["IF x IS a THEN z IS EXTREMELY low IF x IS b THEN z IS SOMEWHAT high"]
     lines += ["OUTPUT chained IF y0 IS CONCLUDED low THEN chained = y1 IF y4 IS mid THEN chained = 2"]
     assert_agrees(
         run, parse("\n".join(lines)), [{"x": x} for x in NUMBERS if x is None or not 0 < abs(x) < 1e-100]
@@ -179,6 +181,17 @@ def test_text_cells_and_names_stay_what_they_are(run):
     doses += ["abc", "1.2.3", "2024-01-02", "e5", "1e", "-", ".", "--1", "1 2", "1e+", "5 mg", "1e2.5"]
     wards = ["It's ", "étoile", "ÉTOILE", "2.0", "3", "other", None]
     assert_agrees(run, CELLS, [{"Dose\n(mg)": dose, HOSTILE: ward} for dose in doses for ward in wards])
+
+
+@pytest.mark.parametrize(
+    ("database", "yes", "no"), [("duckdb", "yes", "no"), ("duckdb", "t", "f"), ("sqlite3", "True", "False")]
+)
+def test_a_boolean_column_stands_for_the_words_that_it_was_loaded_from(database, yes, no):
+    model = parse(f'INPUT x CATEGORIES "{no}", "{yes}" OUTPUT y DEFAULT 0 IF x IS "{yes}" THEN y = 1')
+    with closing(pytest.importorskip(database).connect(":memory:")) as connection:
+        connection.execute("CREATE TABLE data AS SELECT TRUE AS x UNION ALL SELECT FALSE")
+        scored = deployments.as_dicts(connection.execute(write_model(model, "sql", "data").text))
+    assert [row["y_predicted"] for row in scored] == [1, 0]
 
 
 def test_sql_keeps_the_tables_own_columns_and_order():

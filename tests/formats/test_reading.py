@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks.foreign_programs import answers, as_fuzzylite_writes, in_fuzzylite, in_octave
 from fuzzcli.formats.registry import read_model, write_model
 from fuzzcli.formats.vocabulary import FLL
 from fuzzcli.language.limits import MAX_NESTING, MAX_TERMS
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.model.shapes import Shape
-from tests.support.fuzzylite import answers, as_fuzzylite_writes, in_fuzzylite
+from tests.support.deployments import run_python
 
 FILES = {path.suffix[1:]: path.read_text() for path in sorted(Path(__file__).with_name("files").iterdir())}
 ROWS = np.random.default_rng(0).uniform([-5, 0], [45, 100], (40, 2))
@@ -119,10 +120,93 @@ def test_octaves_operator_names_bring_its_trapezoids_and_no_default():
 
 def test_sugeno_fis_averages_per_rule_whatever_aggmethod_says():
     changes = "'gaussmf',[1.5 2]", "'constant',[2]", "'sigmf',[2 7]", "'linear',[-0.1 0.5 1]"
-    model = read("fis", *changes, "centroid", "wtaver", "1 -2, -1", "1 -2.2, 1")
+    model = read("fis", *changes, "centroid", "wtaver", "1 -2, -1", "1 -2, 1")
     close, slow, fast = 0.75, 0.2, 1 / (1 + (22 / 8) ** 4)
-    weights = [close * fast, 0.5 * slow, 0.25 * close * (1 - fast**2)]
+    weights = [close * fast, 0.5 * slow, 0.25 * close * (1 - fast)]
     assert answers(model, [(10, 8)]) == pytest.approx(np.average([4, 2, 2], weights=weights))
+
+
+FOR_OCTAVE = (
+    "'linzmf'",
+    "'zmf'",
+    "'far away'",
+    "'far'",
+    "50 50]",
+    "50 60]",
+    "[0 0 10 0]",
+    "[-1 0 10]",
+    "'probor'",
+    "'einstein_sum'",
+)
+CONSTANTS = ("'mamdani'", "'sugeno'", "centroid", "wtaver", "'gaussmf',[1.5 2]", "'constant',[2]")
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ("1 2, 2 (1)", "1.05 2.3, 2.2 (1)"),
+        (*CONSTANTS, "'sigmf',[2 7]", "'linear',[-0.1 0.5 1]", "-2, -1", "-2.2, 1"),
+        (*CONSTANTS, "'sigmf',[2 7]", "'constant',[9]", "2, 2 (1)", "2, 2.3 (1)", "-2, -1", "-2, 1.05"),
+    ],
+)
+def test_octaves_files_give_octaves_numbers(changes):
+    text, rows = edited("fis", *FOR_OCTAVE, *changes), np.array([(10, 22), (20, 4), (8, 8)])
+    np.testing.assert_allclose(answers(read_model(text, "x.fis"), rows)[:, :1], in_octave(text, rows))
+
+
+@pytest.mark.parametrize(("method", "expected"), [("som", -2), ("lom", -6)])
+def test_matlabs_som_and_lom_go_by_magnitude(method, expected):
+    output = "Range=[0 10]", "Range=[-10 10]", "'gaussmf',[1.5 2]", "'trapmf',[-6.1 -6.05 -1.95 -1.9]"
+    model = read("fis", *output, "centroid", method)
+    assert answers(model, [(45, 0)]) == pytest.approx(expected)
+    assert run_python(model, [{"gap (m)": 45, "speed": 0}])[0]["force_predicted"] == pytest.approx(expected)
+
+
+def test_a_bell_that_training_turned_over():
+    model = read("fis", *CONSTANTS, "'sigmf',[2 7]", "'constant',[9]", "-2, -1", "-2, 1", "[8 2", "[8 -2")
+    fast = 1 / (1 + (22 / 8) ** -4)
+    weights = [0.75 * fast, 0.5 * 0.2, 0.25 * 0.75 * (1 - fast)]
+    assert answers(model, [(10, 8)]) == pytest.approx(np.average([9, 2, 2], weights=weights))
+
+
+def test_version_8_is_known_by_the_resolution_that_it_leaves_out():
+    assert [
+        (options.samples, options.cutoff)
+        for model in (
+            read("fll", "Centroid 60", "Centroid"),
+            read("fll", "  defuzzifier: Centroid 60", "defuzzifier: Centroid"),
+        )
+        for options in [model.options(model.outputs[0])]
+    ] == [(1000, 0), (100, 1e-6)]
+
+
+def test_old_fuzzylites_brackets():
+    ranged = "METHOD : COG;", "METHOD : COG; RANGE := (0 .. 100);"
+    old, new = (
+        read("fcl", *ranged, "TRIAN -5 0 5", term) for term in ("Triangle (-5, 0, 5)", "Triangle -5 0 5")
+    )
+    assert old == new
+    assert old.inputs[1].terms[0].shape == Shape("triangle", (-5, 0, 5))
+
+
+def test_one_outputs_method_may_stand_under_any_name():
+    text = """FUNCTION_BLOCK VAR_INPUT x REAL; END_VAR VAR_OUTPUT y REAL; END_VAR
+    FUZZIFY x TERM a := (0, 1) (4, 0); TERM b := (0, 0) (4, 1); END_FUZZIFY
+    FUZZIFY y TERM p := 1; TERM q := 7; END_FUZZIFY DEFUZZIFY valve METHOD: MoM; END_DEFUZZIFY
+    RULEBLOCK ACCUM: MAX; RULE 0: IF a THEN p; RULE 1: IF b THEN q; END_RULEBLOCK END_FUNCTION_BLOCK"""
+    assert answers(read_model(text, "x.fcl"), [(1,), (3,)]).tolist() == [[1], [7]]
+
+
+@pytest.mark.parametrize(
+    ("changes", "remark"),
+    [
+        (("(0, 1) (2, 1)", "(0, 0) (0, 1) (2, 1)"), "At exactly 0, jFuzzyLogic takes the foot of low"),
+        (("END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK\nto do"), "from line 39 on, is left out"),
+    ],
+)
+def test_what_is_not_copied_is_said(changes, remark):
+    assert remark in write_model(read("fcl", *changes), "fuzz").text
 
 
 def valve_by_hand(level, flow):
@@ -192,6 +276,13 @@ def test_matlabs_shapes(term, shape):
             ),
         ),
         ("fis", ("% Model", "\ufeff## Model", "Range=[0 30]", "Range=[0, 30];", "[Rules]", "[rules]\n% why")),
+        ("fis", ("'prod'", "'prod' % or 'min'", "'speed'", "'speed'; # it's in m/s")),
+        (
+            "fcl",
+            ("FUZZIFY level", "FUZZIFY LEVEL", "level IS low", "Level IS Low", "flow : REAL", "flow : UINT"),
+        ),
+        ("fcl", ("level IS low", "low", "THEN alarm IS loud", "THEN loud")),
+        ("fcl", ("opening IS small, alarm IS loud", "(opening IS small AND alarm IS loud)")),
         ("fcl", ("TERM low := (0, 1) (2, 1)", "term low:=(0,1),(2.0,+1e0),", "DEFAULT := 0;", "DEFAULT = 0")),
         (
             "fcl",
@@ -276,6 +367,7 @@ def test_conversion_keeps_the_model_and_shows_the_programs_habits(suffix):
         ("fis", "'linzmf'", "'my_own_function'", "not a known shape"),
         ("fis", "[5 25]", "[5 25],[0.8],[0.1]", "type-2"),
         ("fis", "[5 25]", "[25 5]", "a ≤ b"),
+        ("fcl", "IF level IS high", "IF huge", "a term of no variable"),
         ("fcl", "DEFAULT := 0", "DEFAULT := NC", "previous value"),
         ("fcl", "TRIAN -5 0 5", "TRIAN -5 level 5", "moves with"),
         ("fcl", "IF level IS high", "IF opening IS small", "before it has been computed"),

@@ -6,10 +6,10 @@ import shutil
 import numpy as np
 import pytest
 
+from benchmarks.foreign_programs import answers, in_fuzzylite, in_octave
 from fuzzcli.formats.registry import read_model, write_model
 from fuzzcli.language.parser import parse
 from fuzzcli.model.diagnostics import FuzzError
-from tests.support.fuzzylite import answers, in_fuzzylite
 
 ROWS = np.random.default_rng(1).uniform(-1, 11, (40, 2))
 INPUTS = """INPUT "blood pressure" FROM "BP (mmHg)"
@@ -76,6 +76,38 @@ def test_fuzzylite_gives_our_numbers(text, target):
     )
 
 
+@pytest.mark.skipif(not shutil.which("fuzzylite"), reason="fuzzylite is not installed")
+def test_fuzzylite_keeps_the_weak_rules_of_an_average():
+    model = parse(
+        "INPUT x a = gaussian(0, 1) b = gaussian(1, 1) OUTPUT y\n"
+        "IF x IS a THEN y = x WITH 0.3 IF x IS b THEN y = 5"
+    )
+    rows, (written, warnings) = np.array([[-12.0], [-5.0], [0.5], [9.0]]), write_model(model, "fll")
+    np.testing.assert_allclose(in_fuzzylite(written, "fll", rows), answers(model, rows), atol=1e-9)
+    assert not warnings
+    assert read_model(written, "x.fll").rules == model.rules
+    assert any("drops strengths" in each.message for each in write_model(model, "fis").warnings)
+
+
+@pytest.mark.skipif(not shutil.which("octave-cli"), reason="Octave is not installed")
+@pytest.mark.parametrize("text", [SUM, MAMDANI], ids=["sum", "mamdani"])
+def test_octave_gives_our_numbers_unless_a_warning_names_it(text):
+    assert any("Octave takes no" in each.message for each in write_model(parse(text), "fis").warnings)
+    for old, new in {
+        "1.5)": "2)",
+        "product": "min",
+        "7, 7": "7, 8",
+        " OR max <= 3": "",
+        " DEFAULT 1.5": "",
+        "= 100": "= 101, grid = trapezoids",
+    }.items():
+        text = text.replace(old, new)
+    model, rows = parse(text), np.array([[3.0, 2.0], [4.5, 9.0], [7.0, 5.0]])
+    written, warnings = write_model(model, "fis")
+    assert not any("Octave" in each.message for each in warnings)
+    np.testing.assert_allclose(in_octave(written, rows), answers(model, rows), atol=1e-9)
+
+
 @pytest.mark.parametrize(("text", "target"), CASES)
 def test_reading_it_back_gives_our_numbers(text, target):
     grid = {
@@ -127,6 +159,7 @@ def test_an_exact_centroid_is_sampled_but_not_silently(target, tolerance):
         ),
         ("fll", "OUTPUT c CLASSES a, b IF max > 1 THEN c IS a", "the classes of c"),
         ("fll", "INPUT colour CATEGORIES red, blue", "the categories of colour"),
+        ("fll", "INPUT hue CATEGORIES red IF hue IS red THEN y = 1", "rule 4: it tests a category"),
         ("fll", "INPUT dose MISSING WHEN 0", "MISSING WHEN"),
         ("fcl", "INPUT dose odd = spike(1, 2)", "the shape spike"),
         ("fis", "INPUT dose odd = triangle(1, 2, 3, height = 0.5)", "with a height"),

@@ -73,9 +73,7 @@ def _defuzzifier(output: Output, options: Resolved, sets: Sequence[FuzzySet], wh
     if options.defuzzify in WEIGHTED_DEFUZZIFIERS:
         return Positions(sets, which, average=options.defuzzify == "average").values
     if output.range is None or all(each.shape.name == "singleton" for each in sets):
-        return Sampled(
-            sets, which, options, np.unique([each.shape.arguments for each in sets]), "ends"
-        ).values
+        return Sampled(sets, which, options, np.unique([each.shape.arguments for each in sets]), "").values
     if options.samples:
         points = grid_points(*output.range, options.samples, options.grid)
         return Sampled(sets, which, options, points, options.grid).values

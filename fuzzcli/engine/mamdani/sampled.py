@@ -1,6 +1,6 @@
 """Defuzzification on given points: a file's `samples`, or the places of singletons.
 
-Each grid belongs to a family of other tools, and settles ties the way that they do.
+Each grid belongs to a family of other tools, and settles ties the way that they do. Singletons have none.
 """
 
 from collections.abc import Sequence
@@ -22,6 +22,12 @@ def grid_points(low: float, high: float, count: int, grid: str) -> Floats:
     if grid in ("ends", "trapezoids"):
         return np.linspace(low, high, count)
     return low + (np.arange(count) + (0.5 if grid == "midpoints" else 0.0)) * ((high - low) / count)
+
+
+def preference(points: Floats, method: str, grid: str) -> Ints:
+    """The order in which `som` or `lom` looks at the points. On MATLAB's grid it goes by magnitude."""
+    sizes = np.abs(points) if grid == "ends" else points
+    return np.argsort(sizes if method == "som" else -sizes, kind="stable")
 
 
 class Sampled:
@@ -58,8 +64,8 @@ class Sampled:
             highest &= ~past_first_plateau
         if self._method == "mom":
             return np.asarray(total(highest * self._points) / highest.sum(axis=0))
-        index = highest.argmax(axis=0) if self._method == "som" else -1 - highest[::-1].argmax(axis=0)
-        return np.asarray(self._points[index, 0])
+        order = preference(self._points[:, 0], self._method, self._grid)
+        return np.asarray(self._points[order[highest[order].argmax(axis=0)], 0])
 
     def _bisector(self, heights: Floats) -> Floats:
         points, running = self._points[:, 0], heights.cumsum(axis=0)

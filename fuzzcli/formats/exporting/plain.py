@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fuzzcli.formats.export import Objections
 from fuzzcli.formats.exporting.plain_conditions import NotPlain, PlainConditions, PlainVariable
 from fuzzcli.formats.naming import Namer
-from fuzzcli.model.conditions import Always, Condition
+from fuzzcli.model.conditions import Always, Condition, atoms
 from fuzzcli.model.diagnostics import Span
 from fuzzcli.model.labels import NUMBER
 from fuzzcli.model.model import Model
@@ -15,101 +15,14 @@ from fuzzcli.model.options import SUM, WEIGHTED_DEFUZZIFIERS, Resolved
 from fuzzcli.model.statements import Conclusion, Input, Linear, Output, Rule
 
 # The keywords and functions of FCL, jFuzzyLogic and fuzzylite.
-_RESERVED = [
-    "if",
-    "is",
-    "then",
-    "and",
-    "or",
-    "not",
-    "with",
-    "any",
-    "very",
-    "somewhat",
-    "seldom",
-    "extremely",
-    "rule",
-    "term",
-    "range",
-    "method",
-    "default",
-    "act",
-    "accu",
-    "nc",
-    "real",
-    "function",
-    "min",
-    "max",
-    "sum",
-    "prod",
-    "asum",
-    "bsum",
-    "nsum",
-    "bdif",
-    "probor",
-    "cog",
-    "cogs",
-    "cogf",
-    "coa",
-    "lm",
-    "rm",
-    "mm",
-    "trian",
-    "trape",
-    "gauss",
-    "gauss2",
-    "gbell",
-    "sigm",
-    "dsigm",
-    "cosine",
-    "singletons",
-    "dmin",
-    "dmax",
-    "nipmin",
-    "nipmax",
-    "hamacher",
-    "einstein",
-    "var",
-    "fuzzify",
-    "defuzzify",
-    "ruleblock",
-    "option",
-    "abs",
-    "fabs",
-    "exp",
-    "ln",
-    "log",
-    "log10",
-    "log1p",
-    "sqrt",
-    "pow",
-    "round",
-    "floor",
-    "ceil",
-    "fmod",
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-    "atan",
-    "atan2",
-    "sinh",
-    "cosh",
-    "tanh",
-    "asinh",
-    "acosh",
-    "atanh",
-    "gt",
-    "ge",
-    "eq",
-    "neq",
-    "le",
-    "lt",
-    "inf",
-    "nan",
-    "infinity",
-]
+_KEYWORDS = """
+if is then and or not with any very somewhat seldom extremely rule term range method default act accu nc
+real function min max sum prod asum bsum nsum bdif probor cog cogs cogf coa lm rm mm trian trape gauss
+gauss2 gbell sigm dsigm cosine singletons dmin dmax nipmin nipmax hamacher einstein var fuzzify defuzzify
+ruleblock option abs fabs exp ln log log10 log1p sqrt pow round floor ceil fmod sin cos tan asin acos atan
+atan2 sinh cosh tanh asinh acosh atanh gt ge eq neq le lt inf nan infinity
+"""
+_RESERVED = _KEYWORDS.split()
 _ELSEWHERE = "--to python and --to sql can"
 
 
@@ -142,7 +55,7 @@ def simplify(model: Model, objections: Objections, name_characters: str = "") ->
     ]
     for variable in variables:
         wanted = variable.header if isinstance(variable, Input) else variable.name
-        made = PlainVariable(variable, namer.new(wanted), Namer(_RESERVED, name_characters))
+        made = PlainVariable(variable, namer.new(wanted), Namer(_RESERVED))
         plain.variables[variable.name] = made
         if made.name != wanted:
             objections.warn(f'"{wanted}" is called {made.name}, a name that {objections.format_name} allows')
@@ -168,6 +81,10 @@ def _check_variables(model: Model, objections: Objections) -> None:
     for each in model.inputs:
         if each.categories:
             objections.refuse(f"the categories of {each.name}: its inputs are numbers", each.span, _ELSEWHERE)
+            for number, rule in enumerate(model.rules, 1):
+                if any(atom.variable == each.name for atom in atoms(rule.condition)):
+                    objections.refuse_rule(number, rule, "it tests a category")
+                    break
         elif any(map(NUMBER.fullmatch, each.missing_when)):
             objections.refuse(f"MISSING WHEN, which {each.name} has", each.span, _ELSEWHERE)
         elif each.fill is not None:
@@ -192,7 +109,7 @@ def _settle(made: PlainVariable, output: Output, model: Model) -> Resolved:
         return replace(options, combine=SUM)
     used = {each.value for each in concluded}
     singletons = [term for term in output.terms if term.shape.name == "singleton" and term.shape.height == 1]
-    unhedged = options.hedge == "strength" or not any(each.hedges for each in concluded)
+    unhedged = options.hedge != "term" or not any(each.hedges for each in concluded)
     if (
         options.defuzzify == "centroid"
         and singletons

@@ -155,7 +155,14 @@ def refuse_joined_terms(
             seen.add(term)
 
 
-def warn_of_tails(plain: Plain, options: Resolved, objections: Objections) -> None:
+def needs_weak_rules(plain: Plain, options: Resolved) -> bool:
+    """Whether rules too weak for fuzzylite can decide the answer, as they do far out in a Gaussian's tail."""
     shapes = (value for each in plain.inputs for value in each.terms.values() if isinstance(value, Shape))
-    if not options.cutoff and options.defuzzify != "sum" and any(shape.kind.log_degree for shape in shapes):
+    return (
+        not options.cutoff and options.defuzzify != "sum" and any(shape.kind.log_degree for shape in shapes)
+    )
+
+
+def warn_of_tails(plain: Plain, options: Resolved, objections: Objections) -> None:
+    if needs_weak_rules(plain, options):
         objections.warn("fuzzylite 6 drops strengths under 1e-6, as SET cutoff = 1e-6 does here")

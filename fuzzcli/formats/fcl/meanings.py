@@ -3,14 +3,17 @@
 from collections import Counter
 from dataclasses import replace
 
-from fuzzcli.formats.fcl.terms import extent, simplified
+from fuzzcli.formats.fcl.names import resolve_names
+from fuzzcli.formats.fcl.terms import extent, simplified, upward_steps
 from fuzzcli.formats.importing import fuzzylite
 from fuzzcli.formats.importing.draft import Draft, DraftRule, DraftVariable
+from fuzzcli.formats.importing.terms import join_twins
 from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.rewriting import map_statements
 from fuzzcli.formats.tools import FUZZYLITE
 from fuzzcli.model.conditions import Is, atoms
 from fuzzcli.model.diagnostics import error
+from fuzzcli.model.labels import number_text
 from fuzzcli.model.options import SUM, WEIGHTED_DEFUZZIFIERS
 from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Linear, Rule
@@ -22,13 +25,13 @@ def interpret(draft: Draft) -> Draft:
             if output.options.get("defuzzify") in WEIGHTED_DEFUZZIFIERS:
                 output.options.pop("combine", None)
         return fuzzylite.interpret(draft)
+    resolve_names(draft)
     for output in draft.outputs:
         _complete(output)
     for variable in (*draft.inputs, *draft.outputs):
         _tidy_terms(variable)
-    outputs = {output.name: output for output in draft.outputs}
-    twins = {name: _first_twins(output) for name, output in outputs.items()}
-    draft.rules = [_interpreted(each, outputs, twins) for each in draft.rules]
+    _refuse_chains(draft)
+    join_twins(draft)
     return draft
 
 
@@ -52,36 +55,21 @@ def _tidy_terms(variable: DraftVariable) -> None:
     for name, term in variable.terms.items():
         if isinstance(term.value, Shape):
             variable.terms[name] = term._replace(value=simplified(term.value))
+            variable.comments += (
+                f"At exactly {number_text(x)}, jFuzzyLogic takes the foot of {name}'s edge, and this its top."
+                for x in upward_steps(term.value)
+            )
         elif term.value.parts and variable.options.get("defuzzify") not in WEIGHTED_DEFUZZIFIERS:
             raise fuzzylite.misplaced_formula(term.span)
 
 
-def _first_twins(output: DraftVariable) -> dict[str, str]:
-    """For each singleton or formula, the first with the same value: jFuzzyLogic joins their rules."""
-    first: dict[Linear, str] = {}
-    values = ((name, value) for name, (value, _) in output.terms.items() if isinstance(value, Linear))
-    twins = {name: twin for name, value in values if (twin := first.setdefault(value, name)) != name}
-    output.comments += (
-        f"{name} has the same value as {twin}, which stands for both." for name, twin in twins.items()
-    )
-    return twins
-
-
-def _interpreted(
-    drafted: DraftRule, outputs: dict[str, DraftVariable], twins: dict[str, dict[str, str]]
-) -> DraftRule:
-    rule, operators = drafted
-    for atom in atoms(rule.condition):
-        if atom.variable in outputs:
-            message = f"{atom.variable} is an output, which jFuzzyLogic reads before it has been computed"
-            raise error("unsupported", message, span=atom.span)
-    if operators.combine in (None, SUM):
-        return drafted
-    conclusions = (
-        replace(each, value=twins.get(each.output, {}).get(str(each.value), each.value))
-        for each in rule.conclusions
-    )
-    return DraftRule(replace(rule, conclusions=tuple(conclusions)), operators)
+def _refuse_chains(draft: Draft) -> None:
+    outputs = {output.name for output in draft.outputs}
+    for rule, _ in draft.rules:
+        for atom in atoms(rule.condition):
+            if atom.variable in outputs:
+                message = f"{atom.variable} is an output, which jFuzzyLogic reads before it has been computed"
+                raise error("unsupported", message, span=atom.span)
 
 
 def merge(blocks: list[tuple[str, Draft]]) -> Draft:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from fuzzcli.formats.fcl.meanings import interpret, merge
+from fuzzcli.formats.fcl.names import as_declared
 from fuzzcli.formats.fcl.terms import read_term
 from fuzzcli.formats.importing import fuzzylite
 from fuzzcli.formats.importing.assembly import import_model
@@ -22,11 +23,11 @@ from fuzzcli.model.statements import Rule
 
 _ONLY_FUZZYLITE = "|".join(word for word, *_ in FLL.shapes.spellings.values() if word not in FCL.shapes)
 _FUZZYLITE_SIGNS = re.compile(
-    rf"generated with fuzzylite|:=[ \t]*(?:{_ONLY_FUZZYLITE}|Linear)[ \t]+[-+.0-9i]"
+    rf"generated with fuzzylite|:=[ \t]*(?:{_ONLY_FUZZYLITE}|Linear)[ \t(]+[-+.0-9i]", re.IGNORECASE
 )
 # The standard's examples, and programs that follow them, declare a range in a comment.
 _RANGE_COMMENT = re.compile(
-    r"(REAL[ \t]{0,9};[ \t]{0,99})\(\* ?RANGE ?(\([-+0-9 .e]{0,99}\.\.[-+0-9 .e]{1,99}\)) ?\*\)"
+    r"(REAL[ \t]{0,9};[ \t]{0,99})\(\* ?RANGE ?(\([-+0-9 .e]{0,99}\.\.[-+0-9 .e]{1,99}\))"
 )
 _SECTIONS = ("var_input", "var_output", "var", "fuzzify", "defuzzify", "ruleblock", "option", "options")
 _OPERATORS = {
@@ -36,6 +37,7 @@ _OPERATORS = {
     "accu": ("combine", FCL.combines),
     "accum": ("combine", FCL.combines),
 }
+_TYPE = re.compile(r"l?real|float|double|bool|integer|u?[sdl]?int", re.IGNORECASE)
 _HAMACHER, _EINSTEIN = Operator("hamacher"), Operator("einstein")
 
 
@@ -44,12 +46,19 @@ def read_fcl(text: str, path: str = "") -> Model:
 
 
 def _read(text: str) -> Draft:
-    tokens = Tokens(_RANGE_COMMENT.sub(r"\1RANGE:=\2", text), Span(1))
+    tokens = Tokens(_RANGE_COMMENT.sub(r"\1RANGE:=\2(*", text), Span(1))
     tool = FUZZYLITE if _FUZZYLITE_SIGNS.search(text) else JFUZZYLOGIC
     blocks = [_FunctionBlock(tokens, tool).read()]
+    ignored = []
     while not tokens.at(""):
-        blocks.append(_FunctionBlock(tokens, tool).read())
-    return merge(blocks)
+        if tokens.at("function_block"):
+            blocks.append(_FunctionBlock(tokens, tool).read())
+        else:
+            ignored.append(tokens.take().span.line)
+    draft = merge(blocks)
+    if ignored:
+        draft.comments.append(f"Text outside any function block, from line {ignored[0]} on, is left out.")
+    return draft
 
 
 class _FunctionBlock:
@@ -101,6 +110,15 @@ class _FunctionBlock:
             self.inputs += [name.text] * (not output)
         return self.variables[name.text]
 
+    def _subject(self, *, output: bool) -> Token:
+        """The variable that a FUZZIFY or DEFUZZIFY block is about."""
+        text, span = self.tokens.name("a variable")
+        text, outputs = as_declared(text, self.variables), self.draft.outputs
+        # The Free Fuzzy Logic Library's files give their one output its METHOD under any name.
+        if output and text not in self.variables and len(outputs) == 1 and self.tokens.at("method"):
+            text = outputs[0].name if outputs[0].terms and not outputs[0].options else text
+        return Token(text, span)
+
     def _declarations(self, kind: str) -> None:
         tokens = self.tokens
         declared: list[DraftVariable] = []
@@ -114,7 +132,9 @@ class _FunctionBlock:
                 while tokens.accept(","):
                     names.append(tokens.name())
                 tokens.accept(":")
-                tokens.expect("real", "lreal", "int", "dint", "integer", "float", "double")
+                if not _TYPE.fullmatch(tokens.next.text):
+                    raise tokens.unexpected("a type of number, such as REAL")
+                tokens.take()
                 if tokens.accept(":="):
                     tokens.number()
                 # A local variable counts only once it is given terms.
@@ -134,7 +154,7 @@ class _FunctionBlock:
 
     def _terms(self, kind: str) -> None:
         tokens, output = self.tokens, kind == "defuzzify"
-        name = tokens.name("a variable")
+        name = self._subject(output=output)
         variable = self._variable(name, output=output)
         if output and name.text in self.inputs:
             raise error("unsupported", f"{name.text} is an input, so it takes no DEFUZZIFY", span=name.span)
@@ -161,7 +181,7 @@ class _FunctionBlock:
         elif word == "enabled":
             if tokens.expect("true", "false").text.lower() == "false":
                 raise fuzzylite.disabled(variable.name, span)
-        elif word == "default" and tokens.at_number():
+        elif word == "default" and not tokens.at("nc"):
             variable.set_default(tokens.number(finite=False))
         elif word == "lock" and tokens.accept("range"):
             variable.clamped = True
@@ -190,7 +210,7 @@ class _FunctionBlock:
         start = self.keyword.span
         self._title(self.keyword, ":", "if")
         self.tokens.accept(":")
-        rule = read_rule(self.tokens, and_binds_first=self.draft.tool is FUZZYLITE)
+        rule = read_rule(self.tokens, self.draft.tool)
         return replace(rule, span=Span(start.line))
 
 

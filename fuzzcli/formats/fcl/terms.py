@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from fuzzcli.formats.foreign_shapes import read_shape
 from fuzzcli.formats.importing import fuzzylite
@@ -93,6 +94,12 @@ def extent(term: Shape | Linear) -> tuple[float, float]:
         case "points":
             return at[0], at[-2]
     return at[0], at[-1]
+
+
+def upward_steps(shape: Shape) -> list[float]:
+    """Where a list of points goes straight up."""
+    points = zip(shape.arguments[::2], shape.arguments[1::2], strict=True) if shape.name == "points" else ()
+    return [x for (x, y), (next_x, next_y) in pairwise(points) if x == next_x and y < next_y]
 
 
 def simplified(shape: Shape) -> Shape:

@@ -9,7 +9,8 @@ from fuzzcli.formats.fis.rules import read_numbered_rule
 from fuzzcli.formats.importing import fuzzylite
 from fuzzcli.formats.importing.assembly import import_model
 from fuzzcli.formats.importing.draft import Draft, DraftVariable, numbered_lines
-from fuzzcli.formats.importing.tokens import Token, Tokens
+from fuzzcli.formats.importing.terms import join_twins
+from fuzzcli.formats.importing.tokens import LONGEST_WORD, Token, Tokens
 from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.tools import FUZZYLITE, MATLAB, OCTAVE, Tool
 from fuzzcli.formats.vocabulary import FIS, FUZZYLITE_FIS_SHAPES
@@ -31,10 +32,13 @@ _FUZZYLITE_SIGNS = re.compile(
         ["generated with fuzzylite", "qtfuzzylite", "LockPrevious", "Version=[4-9]", *FUZZYLITE_FIS_SHAPES]
     )
 )
-_OCTAVE_SIGNS = re.compile(r"Octave|Method[ \t]*=[ \t]*'[a-z]+_(?:product|sum|difference)'")
+_OCTAVE_SIGNS = re.compile(
+    r"Octave|fuzzy-logic-toolkit|Method[ \t]*=[ \t]*'[a-z]+_(?:product|sum|difference)'"
+)
 _PI = re.compile(
     r"(?<![\w.])(?:(?P<times>[0-9]{1,9}(?:\.[0-9]{1,17})?)\*)?pi(?:/(?P<over>[1-9][0-9]{0,9}))?(?![\w.])"
 )
+_QUOTED = re.compile(r"""(['"])(.*?)\1[\s;]*(?:[%#].*)?""")
 _HEDGED = re.compile(r"[0-9]\.0?[1-9]")
 
 
@@ -90,6 +94,8 @@ def _read(text: str) -> Draft:
     for line in rule_lines:
         if rule := read_numbered_rule(line, terms[: len(draft.inputs)], terms[len(draft.inputs) :]):
             draft.add_rule(rule, operators)
+    if draft.tool is OCTAVE:
+        join_twins(draft)
     return fuzzylite.interpret(draft) if draft.tool is FUZZYLITE else draft
 
 
@@ -119,9 +125,8 @@ def _tool(text: str, rule_lines: list[Token]) -> Tool:
 
 
 def _unquoted(value: Token) -> Token:
-    text = value.text.rstrip(";")
-    if text[:1] in ("'", '"') and (end := text.rfind(text[0])) > 0:
-        text = text[1:end].replace("''", "'")
+    quoted = _QUOTED.fullmatch(value.text[:LONGEST_WORD])
+    text = quoted[2].replace("''", "'") if quoted else value.text.rstrip(";")
     return Token(text.strip(), value.span)
 
 
@@ -163,12 +168,12 @@ def _variable(
     name = unused_name(written or f"{section.kind}{section.number}", taken)
     variable = draft.add_variable(name, section.span, output=section.kind == "output")
     for key, value in entries:
-        if key.startswith("mf"):
+        if key.rstrip("0123456789 ") == "mf":
             _term(variable, value, inputs, draft.tool)
     _check_counts(values, mfs=len(variable.terms))
     _properties(variable, values)
     if section.kind == "output":
-        _output_options(variable, system)
+        _output_options(variable, system, draft.tool)
         if draft.tool is MATLAB and "default" not in values and variable.range:
             variable.set_default(sum(variable.range) / 2)
     fuzzylite.constants_as_degrees(variable)
@@ -219,10 +224,13 @@ def _term(variable: DraftVariable, value: Token, inputs: list[str], tool: Tool) 
     variable.add_term(name or f"mf{len(variable.terms) + 1}", meaning, value.span)
 
 
-def _output_options(output: DraftVariable, system: dict[str, Token]) -> None:
+def _output_options(output: DraftVariable, system: dict[str, Token], tool: Tool) -> None:
     stated = FIS.defuzzifiers.read(*system["defuzzmethod"]) if _stated(system, "defuzzmethod") else "centroid"
     # A file names one defuzzifier, even where fuzzylite has written outputs of both kinds into it.
     by_formula = output.terms and all(isinstance(value, Linear) for value, _ in output.terms.values())
     output.options["defuzzify"] = "average" if by_formula and stated not in WEIGHTED_DEFUZZIFIERS else stated
-    if output.options["defuzzify"] not in WEIGHTED_DEFUZZIFIERS and _stated(system, "aggmethod"):
+    # Only Octave joins the rules that give one value before it weighs them.
+    if (tool is OCTAVE or output.options["defuzzify"] not in WEIGHTED_DEFUZZIFIERS) and _stated(
+        system, "aggmethod"
+    ):
         output.options["combine"] = FIS.combines.read(*system["aggmethod"])

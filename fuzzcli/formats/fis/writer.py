@@ -70,7 +70,12 @@ def _system(plain: Plain, objections: Objections) -> Iterator[str]:
                 objections.refuse_rule(
                     rule.number, rule.source, f"a file has one {key}, and this needs another"
                 )
-        yield f"{key}='{wording.operator_word(words, field, users, objections) if users else otherwise}'"
+        word = wording.operator_word(words, field, users, objections) if users else otherwise
+        if word == "probor":
+            objections.warn("MATLAB's probor is called algebraic_sum in Octave")
+        elif "_" in word:
+            objections.warn(f"MATLAB does not know {word}")
+        yield f"{key}='{word}'"
     yield f"DefuzzMethod='{FIS.defuzzifiers.write(methods[0])}'"
 
 
@@ -106,7 +111,15 @@ def _variable(variable: PlainVariable, plain: Plain, objections: Objections) -> 
             continue
         if written[0] in FUZZYLITE_FIS_SHAPES:
             objections.warn(f"only fuzzylite knows {written[0]}; MATLAB and Octave do not")
+        elif not _suits_octave(*written):
+            objections.warn("Octave takes no vertical edge, and only whole numbers as a bell's slope")
         yield f"MF{number}='{name}':'{written[0]}',[{wording.numbers_text(written[1])}]"
+
+
+def _suits_octave(word: str, at: list[float]) -> bool:
+    if word == "gbellmf":
+        return at[1] % 1 == 0
+    return word not in ("trimf", "trapmf", "smf", "zmf", "pimf") or (at[0] < at[1] and at[-2] < at[-1])
 
 
 def _output(
@@ -115,6 +128,7 @@ def _output(
     output = variable.source
     assert isinstance(output, Output)
     wording.check_cutoff(variable, options, objections)
+    wording.warn_of_tails(plain, options, objections)
     wording.warn_of_sampling(
         variable, options, OCTAVE if options.grid == OCTAVE.habits.grid else MATLAB, objections
     )
@@ -127,6 +141,7 @@ def _output(
     if not answered and output.default != (middle := sum(_range(variable)) / 2):
         objections.warn(f"where no rule fires, MATLAB gives {number_text(middle)} for {variable.name}")
         if output.default is not None:
+            objections.warn(f"only fuzzylite knows the Default line of {variable.name}; delete it for Octave")
             yield f"Default={number_text(float(output.default))}"
 
 
@@ -173,9 +188,9 @@ def _obstacle(rule: PlainRule, tests: list[Is], operands: int, objections: Objec
         return "its weight is above 1"
     if hedges - set(_HUNDREDTHS) or (("extremely",) in hedges and rule.options.extremely != "cube"):
         return "it has no number for these hedges"
-    if rule.conclusions[0].hedges and not weighted:
-        if rule.options.hedge != "term":
-            return "it hedges a conclusion's term, not its strength"
+    if rule.conclusions[0].hedges:
+        if rule.options.hedge != (meaning := "roots" if weighted else "term"):
+            return f"it hedges such a conclusion only as hedge = {meaning} does"
         objections.warn(
             "a hedge or NOT in a conclusion is written as MATLAB and Octave mean it; fuzzylite differs"
         )

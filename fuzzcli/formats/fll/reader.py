@@ -1,22 +1,32 @@
-"""FLL → Model. Versions 4 to 8 of the language are read, with the meanings of fuzzylite 6."""
+"""FLL → Model. Versions 4 to 8 are read, with the meanings of fuzzylite 6 unless 8 wrote the file."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from fuzzcli.formats.foreign_shapes import FAR
 from fuzzcli.formats.importing import fuzzylite
 from fuzzcli.formats.importing.assembly import import_model
 from fuzzcli.formats.importing.draft import Draft, DraftVariable, numbered_lines
 from fuzzcli.formats.importing.sentences import read_rule
 from fuzzcli.formats.importing.tokens import SENTENCE, Tokens
 from fuzzcli.formats.rewriting import connectives
-from fuzzcli.formats.tools import FUZZYLITE
+from fuzzcli.formats.tools import FUZZYLITE, FUZZYLITE_8, Tool
 from fuzzcli.formats.vocabulary import FLL, Words
 from fuzzcli.model.diagnostics import FuzzError, Span, error, suggest
 from fuzzcli.model.model import Model
 from fuzzcli.model.norms import Operator
 from fuzzcli.model.options import WEIGHTED_DEFUZZIFIERS, Options
 from fuzzcli.model.shapes import Shape
+from fuzzcli.model.statements import Rule
 
+MAGNIFIED = "weights_times_1e100_"
+"""Begins the name of a block whose weights we multiplied by FAR, to keep fuzzylite from dropping rules."""
+# An output as a program writes it, but without a resolution, which only version 8 leaves out.
+_WRITTEN_BY_8 = re.compile(
+    r"\.[0-9]{3}\n  lock-range: \w+\n  aggregation: \w+\n  defuzzifier: (?!Weighted)\w+\n"
+)
 _VARIABLE_KEYS = ("name", "description", "enabled", "range", "lock-range", "term")
 _OUTPUT_KEYS = ("aggregation", "accumulation", "defuzzifier", "default", "lock-previous", "lock-valid")
 _BLOCK_KEYS = ("conjunction", "disjunction", "implication", "activation", "rule")
@@ -49,7 +59,7 @@ def read_fll(text: str, path: str = "") -> Model:
 
 
 def _read(text: str) -> Draft:
-    draft, sections = Draft(FUZZYLITE), list(_sections(text))
+    draft, sections = Draft(FUZZYLITE_8 if _WRITTEN_BY_8.search(text) else FUZZYLITE), list(_sections(text))
     inputs = [head.value for head, *_ in sections if head.key == "inputvariable"]
     for head, *lines in sections:
         if head.key == "engine":
@@ -62,7 +72,7 @@ def _read(text: str) -> Draft:
             for line in lines:
                 _property(variable, line, inputs)
             if output:
-                _check_output(variable, lines)
+                _check_output(variable, lines, draft.tool)
     return fuzzylite.interpret(draft)
 
 
@@ -122,11 +132,14 @@ def _term(variable: DraftVariable, line: _Line, inputs: list[str]) -> None:
     rest.expect("")
 
 
-def _check_output(output: DraftVariable, lines: list[_Line]) -> None:
+def _check_output(output: DraftVariable, lines: list[_Line], tool: Tool) -> None:
     options = output.options
+    if tool is FUZZYLITE_8 and options.get("defuzzify") in ("mom", "bisector"):
+        output.comments.append(f"This is fuzzylite 6's {options['defuzzify']}; that of version 8 differs.")
     if options.get("defuzzify") in WEIGHTED_DEFUZZIFIERS:
-        # fuzzylite 6 weighs each rule, whatever the aggregation.
-        options.pop("combine", None)
+        if tool is FUZZYLITE:
+            # Version 6 weighs each rule, whatever the aggregation.
+            options.pop("combine", None)
         insists = any(line.key == "defuzzifier" and line.value.endswith("TakagiSugeno") for line in lines)
         for value, span in output.terms.values():
             if insists and isinstance(value, Shape):
@@ -145,19 +158,27 @@ def _rule_block(draft: Draft, head: _Line, lines: list[_Line]) -> None:
     if any(line.key == "enabled" and not line.flag() for line in lines):
         draft.comments.append(f"The disabled rule block on line {head.span.line} is left out.")
         return
-    operators = Options(**dict(pair for line in lines for pair in _block_options(line)))
+    operators = Options(**dict(pair for line in lines for pair in _block_options(line, draft.tool)))
+    magnified = head.value.startswith(MAGNIFIED)
     for line in lines:
         if line.key == "rule" and line.value:
             words = line.words()
-            rule = read_rule(words, and_binds_first=True)
+            rule = read_rule(words, FUZZYLITE)
             words.expect("")
             for field, key in (("and_", "conjunction"), ("or_", "disjunction")):
                 if getattr(operators, field) is None and field in connectives(rule.condition):
                     raise _absent("this rule's block", key, rule.span)
+            if magnified:
+                rule, operators = _without_factor(rule), replace(operators, cutoff=0.0)
             draft.add_rule(rule, operators)
 
 
-def _block_options(line: _Line) -> Iterator[tuple[str, Any]]:
+def _without_factor(rule: Rule) -> Rule:
+    weights = (replace(each, weight=float(f"{each.weight / FAR:.15g}")) for each in rule.conclusions)
+    return replace(rule, conclusions=tuple(weights))
+
+
+def _block_options(line: _Line, tool: Tool) -> Iterator[tuple[str, Any]]:
     # Up to version 5, the implication was called activation.
     if line.key == "implication" or (line.key == "activation" and line.value in FLL.ands):
         yield "implication", line.operator(FLL.ands)
@@ -166,7 +187,7 @@ def _block_options(line: _Line) -> Iterator[tuple[str, Any]]:
     elif line.key == "disjunction":
         yield "or_", line.operator(FLL.ors)
     elif line.key == "activation":
-        yield "cutoff", max(_threshold(line), FUZZYLITE.habits.cutoff or 0)
+        yield "cutoff", max(_threshold(line), tool.habits.cutoff or 0)
 
 
 def _threshold(line: _Line) -> float:

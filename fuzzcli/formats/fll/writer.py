@@ -1,12 +1,14 @@
 """Model → FLL, for fuzzylite 6 and later."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fuzzcli.formats.export import Export, Objections
 from fuzzcli.formats.exporting import wording
 from fuzzcli.formats.exporting.plain import Plain, PlainRule, coefficients, simplify
 from fuzzcli.formats.exporting.plain_conditions import PlainVariable
-from fuzzcli.formats.foreign_shapes import write_shape
+from fuzzcli.formats.fll.reader import MAGNIFIED
+from fuzzcli.formats.foreign_shapes import FAR, write_shape
 from fuzzcli.formats.naming import Namer
 from fuzzcli.formats.tools import FUZZYLITE
 from fuzzcli.formats.vocabulary import FLL
@@ -34,7 +36,7 @@ def write_fll(model: Model, name: str = "model") -> Export:
         lines += _output(variable, options, plain, objections)
         lines += _terms(variable, plain, objections, weighted=options.defuzzify in WEIGHTED_DEFUZZIFIERS)
     for number, block in enumerate(wording.blocks(plain), 1):
-        lines += [f"RuleBlock: rules{number}", *_block(block, plain, objections)]
+        lines += _block(number, block, plain, objections)
     return objections.finish(lines)
 
 
@@ -68,7 +70,8 @@ def _output(variable: PlainVariable, options: Resolved, plain: Plain, objections
                 "so its answers differ a little; "
                 f"USING samples = {detail}, grid = midpoints gives them here"
             )
-    wording.warn_of_tails(plain, options, objections)
+    if not _is_magnified(plain, options):
+        wording.warn_of_tails(plain, options, objections)
     return [
         f"  aggregation: {combine}",
         f"  defuzzifier: {method} {detail}",
@@ -124,20 +127,36 @@ def _formula(formula: Linear, plain: Plain) -> str:
     )
 
 
-def _block(rules: list[PlainRule], plain: Plain, objections: Objections) -> Iterator[str]:
+def _is_magnified(plain: Plain, options: Resolved) -> bool:
+    """A common factor of the weights cancels in an average, unless a strength is hedged or read."""
+    own = (variable for variable, theirs in plain.outputs if theirs == options)
+    return (
+        options.defuzzify == "average"
+        and wording.needs_weak_rules(plain, options)
+        and all(isinstance(value, Linear) for variable in own for value in variable.terms.values())
+        and not any(wording.reads_an_output(rule) or rule.conclusions[0].hedges for rule in plain.rules)
+    )
+
+
+def _block(number: int, rules: list[PlainRule], plain: Plain, objections: Objections) -> Iterator[str]:
     options = rules[0].options
     weighted = options.defuzzify in WEIGHTED_DEFUZZIFIERS
     own_cutoff = options.cutoff > (FUZZYLITE.habits.cutoff or 0)
+    magnified = _is_magnified(plain, options)
+    yield f"RuleBlock: {MAGNIFIED if magnified else 'rules'}{number}"
     yield "  enabled: true"
     yield f"  conjunction: {wording.operator_word(FLL.ands, 'and_', rules, objections)}"
     yield f"  disjunction: {wording.operator_word(FLL.ors, 'or_', rules, objections)}"
     implication = "none" if weighted else wording.operator_word(FLL.ands, "implication", rules, objections)
     yield f"  implication: {implication}"
     yield f"  activation: {f'Threshold >= {number_text(options.cutoff)}' if own_cutoff else 'General'}"
+    if magnified:
+        yield f"  # fuzzylite drops strengths under 1e-6, so each weight is times {FAR:g}, which cancels out."
     for rule in rules:
         if reason := _obstacle(rule):
             objections.refuse_rule(rule.number, rule.source, reason)
-        yield f"  rule: {wording.sentence(rule, plain, str.lower, ' and ')}"
+        weighed = [replace(each, weight=each.weight * (FAR if magnified else 1)) for each in rule.conclusions]
+        yield f"  rule: {wording.sentence(rule._replace(conclusions=weighed), plain, str.lower, ' and ')}"
 
 
 def _obstacle(rule: PlainRule) -> str:
@@ -147,7 +166,7 @@ def _obstacle(rule: PlainRule) -> str:
     if rule.options.extremely != "contrast" and any("extremely" in each for each in wording.hedges_of(rule)):
         return "fuzzylite's EXTREMELY is not the cube"
     if said and rule.options.hedge != "strength":
-        return "fuzzylite hedges a conclusion's strength, not its term"
+        return "fuzzylite hedges a conclusion only as hedge = strength does"
     return (
         "fuzzylite drops a rule of no strength before NOT"
         if "not" in said and not rule.options.cutoff

@@ -6,12 +6,15 @@ from pathlib import PurePath
 from typing import Any
 
 from fuzzcli.formats.importing.draft import Draft, DraftRule, DraftVariable
+from fuzzcli.formats.importing.terms import turn_bells_upright
 from fuzzcli.formats.naming import unused_name
 from fuzzcli.formats.rewriting import connectives
+from fuzzcli.formats.tools import OCTAVE
 from fuzzcli.language.validation import refuse_oversized, validate
 from fuzzcli.model.conditions import Always, Is
 from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.model.model import Model
+from fuzzcli.model.norms import Operator
 from fuzzcli.model.options import MAX, MIN, SUM, WEIGHTED_DEFUZZIFIERS, Options
 from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Conclusion, Input, Linear, Output, Part, Rule, Setting, Term
@@ -35,6 +38,7 @@ def import_model(read: Callable[[str], Draft], text: str, path: str) -> Model:
 def _assemble(draft: Draft, file_name: str) -> Model:
     if not draft.outputs and not draft.rules:
         _give_degrees(draft)
+    turn_bells_upright(draft)
     rules_about: dict[str, list[DraftRule]] = {}
     for each in draft.rules:
         for name in {conclusion.output for conclusion in each.rule.conclusions}:
@@ -42,8 +46,8 @@ def _assemble(draft: Draft, file_name: str) -> Model:
     for output in draft.outputs:
         output.options = _options(draft, output, rules_about.get(output.name, []))
     for output in list(draft.outputs):
-        if _has_formulas(output) and output.options.pop("combine", SUM) != SUM:
-            _join_terms_first(draft, output, rules_about.get(output.name, []))
+        if _has_formulas(output) and (combine := output.options.pop("combine", SUM)) != SUM:
+            _join_terms_first(draft, output, rules_about.get(output.name, []), combine)
     settings = _hoist(draft)
     with_formulas = {output.name: output for output in draft.outputs if _has_formulas(output)}
     header = [f"Converted from {file_name or 'a file'}, to give the numbers that {draft.tool.name} gives."]
@@ -85,11 +89,12 @@ def _options(draft: Draft, output: DraftVariable, rules: list[DraftRule]) -> dic
     weighted = options.get("defuzzify") in WEIGHTED_DEFUZZIFIERS
     options |= _block_operators(output, rules, weighted=weighted)
     if weighted:
-        options["hedge"] = "strength"
+        options["hedge"] = "roots" if draft.tool is OCTAVE else "strength"
     sampled = not weighted and any(isinstance(value, Shape) for value, _ in output.terms.values())
     needless = {
         "extremely": "extremely" not in used and not any("extremely" in each.hedges for each in said),
         "hedge": not any(each.hedges for each in said),
+        "cutoff": not options.get("cutoff"),
         "samples": not sampled,
         "grid": not sampled,
         "and_": options.get("and_") == MIN,
@@ -114,7 +119,7 @@ def _block_operators(output: DraftVariable, rules: list[DraftRule], *, weighted:
     return found
 
 
-def _join_terms_first(draft: Draft, output: DraftVariable, rules: list[DraftRule]) -> None:
+def _join_terms_first(draft: Draft, output: DraftVariable, rules: list[DraftRule], combine: Operator) -> None:
     """A formula counts once however many rules conclude it, so a hidden output joins those rules."""
     concluded = [each.value for rule, _ in rules for each in rule.conclusions if each.output == output.name]
     if len(concluded) == len(set(concluded)):
@@ -122,7 +127,7 @@ def _join_terms_first(draft: Draft, output: DraftVariable, rules: list[DraftRule
     name = unused_name(f"{output.name}_terms", {each.name for each in (*draft.inputs, *draft.outputs)})
     joined = draft.add_variable(name, output.span, output=True)
     joined.hidden, joined.default = True, 0.0
-    joined.options = output.options | {"combine": rules[0].operators.combine, "defuzzify": "average"}
+    joined.options = output.options | {"combine": combine, "defuzzify": "average"}
     joined.comments.append(f"Joins the rules for each formula of {output.name}. Its own value is not used.")
     draft.rules = [DraftRule(_redirected(rule, output.name, name), rest) for rule, rest in draft.rules]
     for position, (term, (_, span)) in enumerate(output.terms.items(), 1):

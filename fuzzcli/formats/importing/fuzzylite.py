@@ -38,10 +38,13 @@ def read_term(
     """A term from its kind, such as `Triangle`, and the tokens after that."""
     if kind.text.lower() == "function":
         return read_formula(tokens)
-    numbers = []
+    # Up to version 4, fuzzylite put the numbers in brackets.
+    numbers, bracketed = [], tokens.accept("(")
     while tokens.at_number():
         numbers.append(tokens.number(finite=kind.text.lower() in ("constant", "linear")))
         tokens.accept(",")
+    if bracketed:
+        tokens.expect(")")
     if kind.text.lower() == "constant":
         if not numbers or (with_height and len(numbers) > 1):
             raise error("bad-shape", f"a constant takes one number, not {len(numbers)}", span=kind.span)

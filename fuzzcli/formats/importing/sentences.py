@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from fuzzcli.formats.importing.tokens import Tokens
+from fuzzcli.formats.tools import FUZZYLITE, Tool
 from fuzzcli.formats.vocabulary import HEDGE_WORDS
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
 from fuzzcli.model.diagnostics import FuzzError, Span, error
@@ -13,14 +14,12 @@ from fuzzcli.model.statements import Conclusion, Linear, Part, Rule
 _AFTER_A_TERM = ("and", "or", "then", "with", "rule", "end_ruleblock", ")", ",", ";", "")
 
 
-def read_rule(tokens: Tokens, *, and_binds_first: bool) -> Rule:
-    """`IF … THEN … WITH w`. Where AND does not bind first, AND and OR apply from left to right."""
+def read_rule(tokens: Tokens, tool: Tool) -> Rule:
+    """`IF … THEN … WITH w`. Only in fuzzylite does AND bind first; elsewhere it is left to right."""
     start = tokens.expect("if").span
-    condition = _Conditions(tokens, and_binds_first).read()
+    condition = _Conditions(tokens, tool).read()
     tokens.expect("then")
-    conclusions = [_conclusion(tokens)]
-    while tokens.accept(",", "and"):
-        conclusions.append(_conclusion(tokens))
+    conclusions = _conclusions(tokens, tool)
     *earlier, last = conclusions
     if all(each.weight == 1 for each in earlier):
         conclusions = [replace(each, weight=last.weight) for each in conclusions]
@@ -28,12 +27,12 @@ def read_rule(tokens: Tokens, *, and_binds_first: bool) -> Rule:
 
 
 class _Conditions:
-    def __init__(self, tokens: Tokens, and_binds_first: bool) -> None:
+    def __init__(self, tokens: Tokens, tool: Tool) -> None:
         self.tokens = tokens
-        self.and_binds_first = and_binds_first
+        self.tool = tool
 
     def read(self) -> Condition:
-        if self.and_binds_first:
+        if self.tool is FUZZYLITE:
             return self._chain(lambda: self._chain(self._single, "and"), "or")
         return self._chain(self._single, "and", "or")
 
@@ -56,12 +55,17 @@ class _Conditions:
                 inner = self.read()
                 tokens.expect(")")
                 return inner
-        return _statement(tokens)
+        return _statement(tokens, self.tool)
 
 
-def _statement(tokens: Tokens) -> Is:
-    """`x IS NOT VERY t`. A hedge's word with nothing after it is a term's name."""
+def _statement(tokens: Tokens, tool: Tool) -> Is:
+    """`x IS NOT VERY t`. A hedge's word with nothing after it is a term's name.
+
+    In FCL a term may stand alone, and then the variable's name is left empty.
+    """
     variable = tokens.name("a variable")
+    if tool is not FUZZYLITE and tokens.at(*_AFTER_A_TERM):
+        return Is("", (variable.text,), span=variable.span, term_spans=(variable.span,))
     tokens.expect("is")
     hedges = []
     term = tokens.name("a term")
@@ -72,13 +76,21 @@ def _statement(tokens: Tokens) -> Is:
     return Is(variable.text, (term.text,), tuple(hedges), span=variable.span, term_spans=(term.span,))
 
 
-def _conclusion(tokens: Tokens) -> Conclusion:
-    bracketed = tokens.accept("(")
-    said = _statement(tokens)
-    if bracketed:
-        tokens.expect(")")
-    weight = tokens.number() if tokens.accept("with") else 1.0
-    return Conclusion(said.variable, said.terms[0], weight, said.hedges, said.span, said.term_spans[0])
+def _conclusions(tokens: Tokens, tool: Tool) -> list[Conclusion]:
+    conclusions: list[Conclusion] = []
+    while not conclusions or tokens.accept(",", "and"):
+        if tokens.accept("("):
+            with tokens.nested():
+                conclusions += _conclusions(tokens, tool)
+            tokens.expect(")")
+        else:
+            said = _statement(tokens, tool)
+            conclusions.append(
+                Conclusion(said.variable, said.terms[0], 1.0, said.hedges, said.span, said.term_spans[0])
+            )
+        if tokens.accept("with"):
+            conclusions[-1] = replace(conclusions[-1], weight=conclusions[-1].weight * tokens.number())
+    return conclusions
 
 
 _Sum = dict[str, float]

@@ -81,7 +81,8 @@ class Tokens:
 
     def expect(self, *words: str) -> Token:
         if not self.at(*words):
-            raise self.unexpected(" or ".join(f'"{word.upper()}"' if word else "the end" for word in words))
+            *others, last = (f'"{word.upper()}"' if word else "the end" for word in words)
+            raise self.unexpected(f"{', '.join(others)} or {last}" if others else last)
         return self.take()
 
     def name(self, what: str = "a name") -> Token:

@@ -49,7 +49,7 @@ def exact(tape: Arithmetic, levels: Levels, options: Resolved, limits: tuple[flo
     sets = list(dict.fromkeys(each for each, _ in levels))
     geometry = Geometry(sets, options, *limits)
     if options.defuzzify != "centroid" or not geometry.straight:
-        advice = "choose a grid, as in USING samples = 201, grid = ends"
+        advice = "choose a grid, as in USING samples = 201, grid = trapezoids"
         raise NoClosedForm(f"the exact {options.defuzzify}", advice)
     if geometry.implication is np.minimum:
         which = np.array([sets.index(each) for each, _ in levels])

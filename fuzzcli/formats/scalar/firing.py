@@ -9,7 +9,7 @@ from fuzzcli.formats.scalar.degrees import Bounds, Degrees, Slots
 from fuzzcli.formats.scalar.expression import INFINITY, Expression
 from fuzzcli.language.phrases import rule_text
 from fuzzcli.model.conditions import Is, atoms
-from fuzzcli.model.hedges import apply_hedges
+from fuzzcli.model.hedges import apply_hedges, on_strength
 from fuzzcli.model.model import Link, Model
 from fuzzcli.model.options import MIN
 from fuzzcli.model.statements import Conclusion, Output
@@ -54,7 +54,7 @@ class Firing:
         ]
 
     def _is_hedged(self, conclusion: Conclusion) -> bool:
-        return bool(conclusion.hedges) and self._options.hedge == "strength"
+        return bool(conclusion.hedges) and self._options.hedge != "term"
 
     def _weigh(self, bounds: Bounds, conclusion: Conclusion) -> Bounds:
         tape, cutoff = self._tape, self._options.cutoff
@@ -64,8 +64,10 @@ class Firing:
         if not self._is_hedged(conclusion):
             return Bounds(high, low) if conclusion.weight < 0 else Bounds(low, high)
 
+        hedges = on_strength(conclusion.hedges, self._options.hedge)
+
         def hedged(strength: Expression) -> Expression:
-            degree = apply_hedges(strength, conclusion.hedges, self._options.extremely)  # type: ignore[arg-type]
+            degree = apply_hedges(strength, hedges, self._options.extremely)  # type: ignore[arg-type]
             return tape.where(strength < cutoff, 0.0, degree)
 
         both = hedged(low), hedged(high)

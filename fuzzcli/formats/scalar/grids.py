@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzcli.engine.folding import combiner
 from fuzzcli.engine.mamdani.maxima import LEVEL
+from fuzzcli.engine.mamdani.sampled import preference
 from fuzzcli.formats.scalar.areas import Levels, NoClosedForm, Quotient, Running
 from fuzzcli.formats.scalar.arithmetic import Arithmetic
 from fuzzcli.formats.scalar.degrees import fold
@@ -31,7 +32,9 @@ def sampled(tape: Arithmetic, levels: Levels, options: Resolved, points: Floats,
         highest = [height >= LEVEL * top for height in heights]
         return _maximum(tape, highest, places, options.defuzzify, grid), tape.number(top > 0)
     if grid in ("midpoints", "left"):
-        raise NoClosedForm(f"the bisector on grid = {grid}", "it is a walk of many steps; grid = ends is not")
+        raise NoClosedForm(
+            f"the bisector on grid = {grid}", "it is a walk of many steps; grid = trapezoids is not"
+        )
     return _bisector(tape, heights, places), tape.number(top > 0)
 
 
@@ -50,13 +53,12 @@ def _maximum(
     tape: Arithmetic, highest: list[Expression], places: list[float], method: str, grid: str
 ) -> Expression:
     pairs = list(zip(highest, places, strict=True))
-    if method == "lom":
-        return tape.cases(reversed(pairs), places[0])
-    first = tape.cases(pairs, places[-1])
-    if method == "som":
-        return first
+    if method != "mom":
+        preferred = [pairs[index] for index in preference(np.array(places), method, grid)]
+        return tape.cases(preferred, preferred[-1][1])
     if grid != "midpoints":
         return tape.total(tape.where(*pair, 0.0) for pair in pairs) / tape.total(highest).within(low=1.0)
+    first = tape.cases(pairs, places[-1])
     drops = (
         ((first < place) & ~test, before) for (test, place), before in zip(pairs[1:], places, strict=False)
     )

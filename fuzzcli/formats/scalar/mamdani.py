@@ -29,7 +29,7 @@ def defuzzify(
         weights = [1.0] if options.defuzzify == "sum" else [level for _, level in levels]
         return tape.total(level * _position(each, level) for each, level in levels), tape.total(weights)
     if output.range is None or all(each.shape.name == "singleton" for each, _ in levels):
-        return sampled(tape, levels, options, np.unique([each.shape.arguments for each, _ in levels]), "ends")
+        return sampled(tape, levels, options, np.unique([each.shape.arguments for each, _ in levels]), "")
     if options.samples:
         return sampled(
             tape, levels, options, grid_points(*output.range, options.samples, options.grid), options.grid

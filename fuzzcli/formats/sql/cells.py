@@ -9,6 +9,7 @@ from fuzzcli.model.labels import label_key
 from fuzzcli.tables.cells import EMPTY_WORDS
 
 _DIGITS = "0123456789"
+_TRUTHS = (("true", "false"), ("yes", "no"), ("y", "n"), ("t", "f"))
 
 
 def as_text(column: str) -> str:
@@ -22,6 +23,7 @@ def cell_lines(reading: Reading, raw: str, text: str) -> list[str]:
         f"  WHEN {text} IN ({_listed(_spellings(word))}) THEN {literal(value)}"
         for word, value in reading.words
     )
+    lines += (f"  WHEN {text} = {literal(word)} THEN {literal(value)}" for word, value in _booleans(reading))
     if reading.numeric or reading.numbers:
         # Text gives every type a number, but SQLite's has only 15 digits.
         number = f"CAST({raw if reading.numeric else text} AS {DOUBLE})"
@@ -34,6 +36,15 @@ def cell_lines(reading: Reading, raw: str, text: str) -> list[str]:
             f"  WHEN {number} = {literal(given)} THEN {literal(value)}" for given, value in reading.numbers
         )
     return [*lines, f"  ELSE {number if reading.numeric else f'CAST({literal(INFINITY)} AS {DOUBLE})'} END"]
+
+
+def _booleans(reading: Reading) -> Iterator[tuple[str, float | None]]:
+    """What a database makes of two categories such as yes and no: booleans, which in SQLite are 1 and 0."""
+    meanings = {label_key(word): value for word, value in reading.words}
+    for pair in _TRUTHS if not reading.numeric and not reading.numbers else ():
+        if all(word in meanings for word in pair):
+            stored = ("1", "0") if pair == _TRUTHS[0] else _TRUTHS[0]
+            yield from zip(stored, (meanings[word] for word in pair), strict=True)
 
 
 def _listed(items: Iterable[str]) -> str:

@@ -18,6 +18,7 @@ from fuzzcli.learn.tuning.strengths import Layer, gathered, hedged, padded, stre
 from fuzzcli.learn.tuning.tape import Node, conjoin, fold, log_softmax, stack
 from fuzzcli.model.arrays import Ints
 from fuzzcli.model.conditions import Always, Is
+from fuzzcli.model.hedges import on_strength
 from fuzzcli.model.norms import find_norm
 from fuzzcli.model.options import MAX, MIN, POINTS, SUM, WEIGHTED_DEFUZZIFIERS
 from fuzzcli.model.statements import Linear, Output
@@ -97,8 +98,9 @@ class _Unit:
 
     def _weighted(self, strengths: Node, vector: Node) -> Node:
         weighted = strengths * vector.take(self.weights.reshape(-1, 1))
-        if self.options.hedge == "strength" and any(claim.conclusion.hedges for claim in self.claims):
-            rows = ((weighted.take(np.array([at])), c.conclusion.hedges) for at, c in enumerate(self.claims))
+        said = [on_strength(claim.conclusion.hedges, self.options.hedge) for claim in self.claims]
+        if any(said):
+            rows = ((weighted.take(np.array([at])), hedges) for at, hedges in enumerate(said))
             weighted = stack([hedged(row, hedges, self.options) for row, hedges in rows])
         if self.options.cutoff:
             weighted = weighted * Node(np.abs(weighted.value) >= self.options.cutoff)

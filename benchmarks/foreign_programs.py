@@ -1,4 +1,4 @@
-"""Runs the `fuzzylite` program, and our engine, on rows that hold a model's inputs in order."""
+"""Runs `fuzzylite`, Octave and our engine on rows that hold a model's inputs in order."""
 
 import subprocess
 import tempfile
@@ -34,6 +34,19 @@ def _convert(text: str, source: str, target: str, rows: Floats | None = None) ->
 
 def in_fuzzylite(text: str, format_name: str, rows: Floats) -> Floats:
     return np.loadtxt(_convert(text, format_name, "fld", rows).splitlines(), ndmin=2)
+
+
+def in_octave(fis: str, rows: Floats) -> Floats | None:
+    """None if Octave's toolkit does not take the file."""
+    script = (
+        "pkg load fuzzy-logic-toolkit;"
+        "dlmwrite('result', evalfis(load('rows'), readfis('model.fis')), 'precision', 17)"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "model.fis").write_text(fis)
+        np.savetxt(Path(folder, "rows"), rows)
+        done = subprocess.run(["octave-cli", "--norc", "--eval", script], cwd=folder, capture_output=True)
+        return None if done.returncode else np.loadtxt(Path(folder, "result"), delimiter=",", ndmin=2)
 
 
 def as_fuzzylite_writes(fll: str, format_name: str) -> str:
