@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from fuzzcli.analysis.axes import outputs_behind
-from fuzzcli.analysis.changes import Change, smallest_changes
+from fuzzcli.analysis.changes import InputChange, smallest_changes
 from fuzzcli.analysis.explanation import Explanation, explain_case
 from fuzzcli.analysis.goals import choose_goal
-from fuzzcli.analysis.outcomes import pick_output
 from fuzzcli.analysis.settling import NearMiss, Settler, find_near_misses, find_settlers
 from fuzzcli.analysis.trials import Trials
+from fuzzcli.analysis.variables import asked_outputs, outputs_behind, pick_output
 from fuzzcli.engine.inference import Status
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Output
 from fuzzcli.tables.table import Table
 
 
@@ -26,11 +24,7 @@ class Account:
     settlers: tuple[Settler, ...] = ()
     goal: str | None = None
     """What the changes lead to; None where none were sought."""
-    changes: tuple[Change, ...] = ()
-
-
-def asked_outputs(model: Model, name: str | None) -> tuple[Output, ...]:
-    return model.visible_outputs if name is None else (pick_output(model, name),)
+    changes: tuple[InputChange, ...] = ()
 
 
 def account_for(

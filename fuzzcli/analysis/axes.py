@@ -126,25 +126,3 @@ def axes_of(model: Model, near: Mapping[str, float] | None = None) -> dict[str, 
             thresholds[name].update([value] if model.variables[name].terms else [0.0, 2 * value])
     read = (each for each in model.inputs if each.name in thresholds)
     return {each.name: Axis(each, tuple(thresholds[each.name])) for each in read}
-
-
-def headers_of(model: Model) -> list[str]:
-    """The columns that a table needs, found without compiling the model."""
-    return list(dict.fromkeys(axis.input.header for axis in axes_of(model).values()))
-
-
-def inputs_behind(model: Model, name: str) -> list[str]:
-    """The inputs that an output reads, directly or through other outputs, in the order of the file."""
-    behind = outputs_behind(model, name)
-    read = {each for output in model.outputs if output.name in behind for each in model.reads(output)}
-    return [each.name for each in model.inputs if each.name in read]
-
-
-def outputs_behind(model: Model, name: str) -> list[str]:
-    """An output and the outputs that it reads, directly or not, each after its readers."""
-    behind = {name}
-    order = model.evaluation_order()[::-1]
-    for output in order:
-        if output.name in behind:
-            behind.update(model.reads(output))
-    return [output.name for output in order if output.name in behind]

@@ -22,13 +22,15 @@ _LONGEST_CLIMB = 12
 
 
 @dataclass(frozen=True)
-class Change:
+class InputChange:
     values: dict[str, Cell]
     """The new value of each input that moves."""
     prediction: str | float | None
 
 
-def smallest_changes(trials: Trials, explanation: Explanation, goal: Goal, count: int = 3) -> list[Change]:
+def smallest_changes(
+    trials: Trials, explanation: Explanation, goal: Goal, count: int = 3
+) -> list[InputChange]:
     """Up to `count` ways to the goal that move equally few inputs, the shortest first.
 
     If the goal is met already, the one way moves nothing.
@@ -41,7 +43,7 @@ def smallest_changes(trials: Trials, explanation: Explanation, goal: Goal, count
         if search.cost(case)[0] == search.cost(found[0])[0]:
             by_inputs.setdefault(np.isnan(case).tobytes(), case)
     best = list(by_inputs.values())[:count]
-    return [Change(trials.cells(case), search.score(case[None]).prediction(0)) for case in best]
+    return [InputChange(trials.cells(case), search.score(case[None]).prediction(0)) for case in best]
 
 
 class _Search:

@@ -11,7 +11,6 @@ from fuzzcli.analysis.checks.rules import check_rules
 from fuzzcli.analysis.checks.terms import check_terms
 from fuzzcli.analysis.checks.usage import check_usage
 from fuzzcli.analysis.trials import Trials
-from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.model import Model
 from fuzzcli.tables.table import Table
 
@@ -43,20 +42,3 @@ def _check_file(trials: Trials, max_gaps: int) -> Iterator[Finding]:
             yield from check_gaps(trials, output, regions, max_gaps)
             yield from check_rules(model, output, regions)
     yield from check_expectations(trials)
-
-
-def diagnostic_json(diagnostic: Diagnostic) -> dict[str, object]:
-    span = diagnostic.span
-    data: dict[str, object] = {
-        "code": diagnostic.code,
-        "severity": diagnostic.severity,
-        "line": span.line if span else None,
-        "column": max(1, span.column) if span else None,
-        "message": diagnostic.message,
-        "help": diagnostic.help,
-    }
-    if isinstance(diagnostic, Finding):
-        data["details"] = list(diagnostic.details)
-        if diagnostic.witness is not None:
-            data["witness"] = diagnostic.witness
-    return data

@@ -1,11 +1,12 @@
-"""When two conditions say the same, however their parts are ordered or bracketed."""
+"""When two conditions or formulas say the same, however their parts are ordered or bracketed."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Hashable, Iterator
 
 from fuzzcli.model.conditions import Always, And, Condition, Is, Not, Or
 from fuzzcli.model.hedges import NOT
 from fuzzcli.model.labels import label_key
+from fuzzcli.model.statements import Linear
 
 
 def condition_key(condition: Condition, labelled: Container[str] = ()) -> Hashable:
@@ -50,3 +51,11 @@ def _key(condition: Condition, labelled: Container[str]) -> Hashable:
         terms = map(label_key, condition.terms) if condition.variable in labelled else condition.terms
         return Is(condition.variable, tuple(sorted(terms)), condition.hedges, condition.reading)
     return condition
+
+
+def linear_key(linear: Linear) -> Hashable:
+    """Equal for formulas that differ only in the order or grouping of their parts."""
+    sums: defaultdict[Hashable, float] = defaultdict(float)
+    for part in linear.parts:
+        sums[part.variable, part.term] += part.coefficient
+    return linear.constant, frozenset(item for item in sums.items() if item[1])

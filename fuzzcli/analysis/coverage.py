@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzcli.analysis.axes import outputs_behind
-from fuzzcli.analysis.outcomes import Outcomes, pick_output, read_truth
+from fuzzcli.analysis.outcomes import Outcomes
+from fuzzcli.analysis.truth import read_truth
+from fuzzcli.analysis.variables import outputs_behind, pick_output
 from fuzzcli.engine.inference import Answer
 from fuzzcli.engine.program import Program
 from fuzzcli.model.arrays import Floats

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import fields
 
-from fuzzcli.analysis.diff_changes import Change, line_of, linear_key
+from fuzzcli.analysis.condition_keys import linear_key
+from fuzzcli.analysis.diff_changes import Change
 from fuzzcli.analysis.diff_rules import Renames, rule_changes
 from fuzzcli.language.phrases import label_text, linear_text, name_text, quoted, shape_text, value_text
 from fuzzcli.language.printer import expectation_text
@@ -12,6 +13,7 @@ from fuzzcli.model.model import Model
 from fuzzcli.model.norms import Operator
 from fuzzcli.model.shapes import Shape, partition
 from fuzzcli.model.statements import Expectation, Input, Output, Term
+from fuzzcli.model.wording import line_of
 
 Facts = dict[str, tuple[Hashable, str]]
 """By what it is about: a fact's meaning, and its text."""
@@ -151,11 +153,8 @@ def _expectation_changes(old: Model, new: Model) -> Iterator[Change]:
         cells = frozenset((name, label_key(cell)) for name, cell in each.given if cell is not None)
         return each.output, _value(each.value)[0], each.within, cells
 
-    def text(each: Expectation) -> str:
-        return expectation_text(each)
-
     before, after = ({key(each): each for each in model.expectations} for model in (old, new))
     for each in (each for found, each in before.items() if found not in after):
-        yield Change("removed", "expectation", "", text(each), None, line_of(each))
+        yield Change("removed", "expectation", "", expectation_text(each), None, line_of(each))
     for each in (each for found, each in after.items() if found not in before):
-        yield Change("added", "expectation", "", None, text(each), None, line_of(each))
+        yield Change("added", "expectation", "", None, expectation_text(each), None, line_of(each))

@@ -1,18 +1,18 @@
 """Which rows two models answer differently, and what that does to the figures."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fuzzcli.analysis.evaluation import Evaluation, summarise
-from fuzzcli.analysis.outcomes import Outcomes, Target, read_truth
+from fuzzcli.analysis.outcomes import Outcomes, Target, all_classes, in_classes
+from fuzzcli.analysis.truth import read_truth
 from fuzzcli.engine.inference import Answer
 from fuzzcli.engine.program import infer
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.diagnostics import error
-from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
 from fuzzcli.stats.significance import mcnemar
 from fuzzcli.tables.table import Column, Table
@@ -66,7 +66,8 @@ def diff_answers(old: Model, new: Model, table: Table, target: str | None = None
 def _compared(
     models: tuple[Model, Model], answers: tuple[Answer, Answer], table: Table, target: str | None
 ) -> AnswerChanges:
-    before, after = answers = _in_same_classes(*answers)
+    classes = all_classes(answer.output for answer in reversed(answers))
+    before, after = answers = in_classes(answers[0], classes), in_classes(answers[1], classes)
     header = target or after.output.header
     labelled = target is not None or (table.find(header) and not table.column(header).empty.all())
     figures = _figures(models, answers, table, header) if labelled else None
@@ -81,25 +82,6 @@ def _changed_rows(before: Answer, after: Answer) -> Ints:
     )
     rows = np.flatnonzero(sizes > SAME * np.abs(np.nan_to_num(after.values)).max())
     return rows[np.argsort(-sizes[rows], kind="stable")]
-
-
-def _in_same_classes(before: Answer, after: Answer) -> tuple[Answer, Answer]:
-    """Both answers over one list of classes, since a model may lack some or order them otherwise."""
-    labels: dict[str, str] = {}
-    for label in (*after.output.classes, *before.output.classes):
-        labels.setdefault(label_key(label), label)
-
-    def widened(answer: Answer) -> Answer:
-        if answer.scores is None:
-            return answer
-        places = np.array([list(labels).index(label_key(label)) for label in answer.output.classes])
-        scores = np.zeros((len(answer.values), len(labels)))
-        scores[:, places] = answer.scores
-        values = np.where(answer.decided, places[answer.class_indices], np.nan)
-        output = replace(answer.output, classes=tuple(labels.values()))
-        return replace(answer, output=output, values=values, scores=scores)
-
-    return widened(before), widened(after)
 
 
 def _figures(

@@ -5,13 +5,14 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from fuzzcli.analysis.condition_keys import condition_key
-from fuzzcli.analysis.diff_changes import Change, line_of, linear_key
+from fuzzcli.analysis.condition_keys import condition_key, linear_key
+from fuzzcli.analysis.diff_changes import Change
 from fuzzcli.language.phrases import conclusion_text, condition_text, rule_text
 from fuzzcli.model.conditions import Always, And, Compare, Condition, Is, Not, Or, atoms
 from fuzzcli.model.labels import label_key, number_text
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Conclusion, Linear, Rule
+from fuzzcli.model.wording import line_of
 
 Renames: TypeAlias = dict[tuple[str, str], str]
 """By variable and old term: the term's new name."""

@@ -1,26 +1,23 @@
 """How well a Recipe does on unseen rows, and how that changes with the number of rules."""
 
-import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzcli.analysis.crossvalidation import cross_validate
+from fuzzcli.analysis.crossvalidation import FOLDS, cross_validate
 from fuzzcli.analysis.evaluation import Evaluation, evaluate
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Progress, stage
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.screening import TINY_CLASS
 from fuzzcli.learn.training import fold_fitter, learner_of
 from fuzzcli.model.arrays import Ints
-from fuzzcli.model.diagnostics import Diagnostic, FuzzError
+from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.model.model import Model
 from fuzzcli.stats.folds import assign_folds, splits
 from fuzzcli.tables.table import Table
 
-FOLDS = 5
 HUGE = 100_000
 """Above this many rows, one held-out fifth gives as narrow an interval as anyone needs."""
 MOST_TO_LEARN_FROM = 200_000
@@ -103,36 +100,3 @@ def constant_accuracy(evaluation: Evaluation) -> tuple[str, float]:
     assert evaluation.confusion is not None
     counts = evaluation.confusion.sum(axis=1)
     return evaluation.target.classes[int(counts.argmax())], float(counts.max() / counts.sum())
-
-
-def doubts(evaluation: Evaluation, recipe: Recipe) -> list[Diagnostic]:
-    """Warnings where the headline figure hides a useless model or a neglected class."""
-    if evaluation.confusion is None:
-        beaten = (evaluation.metrics["r2"].low or 0) > 0
-        return [] if beaten else [_no_better("always answering the mean")]
-    counts, found = evaluation.confusion.sum(axis=1), np.diag(evaluation.confusion)
-    warnings = []
-    if (evaluation.metrics["balanced_accuracy"].low or 0) <= 1 / np.count_nonzero(counts):
-        warnings.append(_no_better("chance"))
-    # A tiny class has had its own warning, and no option would help it.
-    rare = (counts >= TINY_CLASS) & (counts < counts.max() / 2)
-    if len(missed := np.flatnonzero(rare & (2 * found < counts))):
-        names = evaluation.target.classes
-        listed = ", ".join(f"{names[at]} ({found[at]:,} of {counts[at]:,} found)" for at in missed[:6])
-        advice = _to_find(names[missed[0]], recipe)
-        message = f"accuracy hides that most rows of a smaller class are missed: {listed}"
-        warnings.append(Diagnostic("rare-class", message, help=advice, severity="warning"))
-    return warnings
-
-
-def _to_find(missed: str, recipe: Recipe) -> str:
-    """The remedies that have not been tried."""
-    remedies = ["--class-weights balanced"] if recipe.class_weights is None else []
-    if recipe.min_sensitivity is None:
-        remedies.append(f"--positive {shlex.quote(missed)} --min-sensitivity 0.9")
-    return f"try {', or '.join(remedies)}" if remedies else ""
-
-
-def _no_better(rival: str) -> Diagnostic:
-    message = f"on unseen rows these rules are not clearly better than {rival}"
-    return Diagnostic("no-signal", message, help="do not rely on them", severity="warning")

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from fuzzcli.analysis.outcomes import Outcomes, Target, pick_output, read_truth
+from fuzzcli.analysis.outcomes import Outcomes, Target
+from fuzzcli.analysis.truth import read_truth
+from fuzzcli.analysis.variables import pick_output
 from fuzzcli.engine.inference import NO_CLASS, Status
 from fuzzcli.engine.program import infer
 from fuzzcli.model.arrays import Floats, Ints
@@ -50,11 +52,6 @@ class Evaluation:
     def binned(self) -> bool:
         """Whether close scores were merged to bound memory."""
         return any(ranking.dropped for ranking in self.rankings.values())
-
-    def statuses_text(self, first: Status, last: Status) -> str:
-        """`3 missing, 1 tie`, for the statuses from one to another."""
-        counts = self.statuses.items()
-        return ", ".join(f"{count:,} {status.word}" for status, count in counts if first <= status <= last)
 
     def at_thresholds(self, thresholds: Sequence[float] = ()) -> dict[float, dict[str, Figure]]:
         """The positive class's figures if it won from each of these scores up, or from some round ones."""

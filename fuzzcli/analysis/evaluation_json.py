@@ -1,15 +1,11 @@
 """An evaluation as plain data."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from fuzzcli.analysis.coverage import RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.language.phrases import rule_text
-from fuzzcli.model.diagnostics import Diagnostic
+from fuzzcli.analysis.plain import Json, rule_json
 from fuzzcli.stats.intervals import Figure
-
-Json = dict[str, Any]
 
 
 def figures_json(figures: Mapping[str, Figure]) -> Json:
@@ -40,17 +36,9 @@ def evaluation_json(evaluation: Evaluation) -> Json:
     }
 
 
-def notices_json(notices: Sequence[Diagnostic]) -> list[Json]:
-    return [{"code": each.code, "message": each.message} for each in notices]
-
-
-def rule_json(rule: RuleCoverage) -> Json:
-    link = rule.link
-    return {
-        "line": link.rule.span.line if link.rule.span else None,
-        "name": link.rule.name,
-        "text": rule_text(link.rule),
-        "output": link.conclusion.output,
+def coverage_json(rule: RuleCoverage) -> Json:
+    return rule_json(rule.link.rule) | {
+        "output": rule.link.conclusion.output,
         "rows": rule.rows,
         "coverage": rule.coverage._asdict(),
         "precision": rule.precision._asdict(),

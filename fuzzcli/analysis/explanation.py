@@ -4,18 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzcli.analysis.axes import Cell, inputs_behind
+from fuzzcli.analysis.axes import Cell
+from fuzzcli.analysis.variables import inputs_behind
 from fuzzcli.engine.inference import Inference, Status
 from fuzzcli.engine.program import infer
 from fuzzcli.model.conditions import Atom, Is, atoms
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Link, Model
 from fuzzcli.model.statements import Input, Linear, Output, Part
+from fuzzcli.model.wording import rounded_text
 from fuzzcli.tables.table import Table
 
 
 @dataclass(frozen=True)
-class Reading:
+class InputReading:
     """What the rules saw of one input."""
 
     input: Input
@@ -59,7 +61,7 @@ class Explanation:
     """The largest first."""
     open_links: tuple[Link, ...]
     """Rules whose strength an empty or bad cell leaves open."""
-    readings: tuple[Reading, ...]
+    readings: tuple[InputReading, ...]
     degrees: dict[Atom, float]
     """Every single test in the output's rules; NaN if unknown."""
 
@@ -114,14 +116,14 @@ def _explain(model: Model, output: Output, case: Table, inference: Inference) ->
     )
 
 
-def _reading(source: Input, case: Table, inference: Inference) -> Reading:
+def _reading(source: Input, case: Table, inference: Inference) -> InputReading:
     cell, seen = case.column(source.header).text(0), inference.inputs[source.name]
     if np.isnan(seen[0]):
-        return Reading(source, cell, None, {})
+        return InputReading(source, cell, None, {})
     if source.categories:
-        return Reading(source, cell, source.categories[int(seen[0])], {})
+        return InputReading(source, cell, source.categories[int(seen[0])], {})
     degrees = {term.name: float(term.shape.degree(seen)[0]) for term in source.terms}
-    return Reading(source, cell, float(seen[0]), degrees)
+    return InputReading(source, cell, float(seen[0]), degrees)
 
 
 def _baselines(model: Model, output: Output, inference: Inference) -> dict[str, float]:
@@ -186,3 +188,10 @@ def _factor(part: Part, output: Output, inference: Inference) -> float:
 
 def _known(value: float) -> float | None:
     return None if np.isnan(value) else value
+
+
+def scores_text(model: Model, explanation: Explanation, most: int | None = None) -> str:
+    """`Probabilities: yes 0.8, no 0.2`, the highest first."""
+    ranked = sorted(explanation.scores.items(), key=lambda item: -item[1])[:most]
+    word = "Probabilities" if model.gives_probabilities(explanation.output) else "Scores"
+    return f"{word}: {', '.join(f'{name} {rounded_text(score)}' for name, score in ranked)}"

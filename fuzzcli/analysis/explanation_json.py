@@ -3,16 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
 
 from fuzzcli.analysis.accounts import Account
-from fuzzcli.analysis.explanation import Effect, Explanation, Reading
+from fuzzcli.analysis.explanation import Effect, Explanation, InputReading
+from fuzzcli.analysis.plain import Json, rule_json
 from fuzzcli.analysis.sentences import output_sentences, rule_sentence, size_of
-from fuzzcli.language.phrases import condition_text, rule_text, shape_text
+from fuzzcli.language.phrases import condition_text, shape_text
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Rule, Variable
-
-Json = dict[str, Any]
+from fuzzcli.model.statements import Variable
 
 
 def case_json(model: Model, accounts: Sequence[Account]) -> Json:
@@ -36,9 +34,9 @@ def _account_json(model: Model, account: Account) -> Json:
         **points,
         "inputs": [_reading_json(each) for each in explanation.readings],
         "rules": [_effect_json(explanation, each) for each in explanation.effects],
-        "open_rules": [_rule_json(link.rule) for link in explanation.open_links],
+        "open_rules": [rule_json(link.rule) for link in explanation.open_links],
         "nearest_rules": [
-            _rule_json(miss.link.rule) | {"failed": [condition_text(part) for part in miss.failed]}
+            rule_json(miss.link.rule) | {"failed": [condition_text(part) for part in miss.failed]}
             for miss in account.near_misses
         ],
         "settled_by": [
@@ -50,7 +48,7 @@ def _account_json(model: Model, account: Account) -> Json:
     }
 
 
-def _reading_json(reading: Reading) -> Json:
+def _reading_json(reading: InputReading) -> Json:
     return {
         "name": reading.input.name,
         "cell": reading.cell,
@@ -59,14 +57,9 @@ def _reading_json(reading: Reading) -> Json:
     }
 
 
-def _rule_json(rule: Rule) -> Json:
-    line = rule.span.line if rule.span else None
-    return {"line": line, "name": rule.name, "text": rule_text(rule), "because": rule.because}
-
-
 def _effect_json(explanation: Explanation, effect: Effect) -> Json:
     conclusion, tests = effect.link.conclusion, explanation.tests(effect.link)
-    return _rule_json(effect.link.rule) | {
+    return rule_json(effect.link.rule) | {
         "output": conclusion.output,
         "conclusion": conclusion.value if isinstance(conclusion.value, str) else effect.value,
         "weight": conclusion.weight,
@@ -90,7 +83,7 @@ def model_json(model: Model, importance: dict[str, dict[str, float]]) -> Json:
             | {"summary": " ".join(output_sentences(model, each)), "importance": importance.get(each.name)}
             for each in model.outputs
         ],
-        "rules": [_rule_json(rule) | {"sentence": rule_sentence(model, rule)} for rule in model.rules],
+        "rules": [rule_json(rule) | {"sentence": rule_sentence(model, rule)} for rule in model.rules],
     }
 
 

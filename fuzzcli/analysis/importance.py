@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fuzzcli.analysis.axes import inputs_behind
 from fuzzcli.analysis.trials import Trials
+from fuzzcli.analysis.variables import inputs_behind
 from fuzzcli.engine.inference import Answer
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.model import Model

@@ -16,6 +16,35 @@ class Metric(NamedTuple):
     """None for a figure in the target's units, which gets significant digits."""
     smaller_is_better: bool = False
 
+    def value_text(self, value: float | None) -> str:
+        """`95.1%`, `0.987` or `54.32`."""
+        return UNDEFINED if value is None else self._digits(value, value) + "%" * self.rate
+
+    def interval_text(self, figure: Figure) -> str:
+        """`93.0–96.6`, or nothing where there is no interval."""
+        if figure.low is None or figure.high is None:
+            return ""
+        size = max(abs(figure.value or 0.0), figure.high / 2 - figure.low / 2)
+        low, high = (self._digits(end, size) for end in (figure.low, figure.high))
+        return f"{low} to {high}" if "-" in low + high else f"{low}–{high}"
+
+    def figure_text(self, figure: Figure) -> str:
+        """`95.1% (93.0–96.6)`."""
+        value, interval = self.value_text(figure.value), self.interval_text(figure)
+        return f"{value} ({interval})" if interval else value
+
+    def _digits(self, value: float, size: float) -> str:
+        decimals = self.decimals
+        if decimals is None:
+            decimals = max(0, 3 - math.floor(math.log10(abs(size) or 1.0)))
+        if decimals > 8 or abs(value) >= 1e12:
+            return f"{value:.3e}"
+        return f"{value * (100 if self.rate else 1):z.{decimals}f}"
+
+
+RATE, AMOUNT = Metric("", True, 1), Metric("")
+"""For any other share, and any other number in the target's units."""
+
 
 METRICS = {
     "accuracy": Metric("Accuracy", True, 1),
@@ -39,31 +68,8 @@ METRICS = {
 }
 
 
-def value_text(name: str, value: float | None) -> str:
-    """`95.1%`, `0.987` or `54.32`, as suits the metric."""
-    return UNDEFINED if value is None else _number(name, value, value) + "%" * METRICS[name].rate
+CLASS_RATES = ("sensitivity", "specificity", "ppv", "npv")
 
 
-def interval_text(name: str, figure: Figure) -> str:
-    """`93.0–96.6`, or nothing where there is no interval."""
-    if figure.low is None or figure.high is None:
-        return ""
-    size = max(abs(figure.value or 0.0), figure.high / 2 - figure.low / 2)
-    low, high = (_number(name, end, size) for end in (figure.low, figure.high))
-    return f"{low} to {high}" if "-" in low + high else f"{low}–{high}"
-
-
-def figure_text(name: str, figure: Figure) -> str:
-    """`95.1% (93.0–96.6)`."""
-    value, interval = value_text(name, figure.value), interval_text(name, figure)
-    return f"{value} ({interval})" if interval else value
-
-
-def _number(name: str, value: float, size: float) -> str:
-    metric = METRICS[name]
-    decimals = metric.decimals
-    if decimals is None:
-        decimals = max(0, 3 - math.floor(math.log10(abs(size) or 1.0)))
-    if decimals > 8 or abs(value) >= 1e12:
-        return f"{value:.3e}"
-    return f"{value * (100 if metric.rate else 1):z.{decimals}f}"
+def p_text(p: float | None) -> str:
+    return UNDEFINED if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"

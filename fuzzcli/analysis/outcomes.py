@@ -1,22 +1,17 @@
 """A model's answers beside the truth, row by row."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzcli.engine.cells import CellReader
 from fuzzcli.engine.inference import Answer, Status
-from fuzzcli.learn.columns import bad_cells
-from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.preparation import read_groups
 from fuzzcli.learn.target import find_class
 from fuzzcli.model.arrays import Bools, Floats, Ints
-from fuzzcli.model.diagnostics import FuzzError, error, suggest
+from fuzzcli.model.diagnostics import error
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Input, Output
-from fuzzcli.tables.table import UNKNOWN, Table
+from fuzzcli.model.statements import Output
 
 
 @dataclass(frozen=True)
@@ -36,6 +31,11 @@ class Target:
         named = positive or (model.options(output).positive if output.classes else None)
         spelled = None if named is None else output.classes[find_class(output, named, "--positive")]
         return cls(output.name, output.classes, spelled, model.gives_probabilities(output))
+
+    @property
+    def needs_each_class(self) -> bool:
+        """Whether there are classes that the positive one's figures do not speak for."""
+        return len(self.classes) > (0 if self.positive is None else 2)
 
     def require(self, *, positive: bool = False, probabilities: bool = False) -> None:
         """Refuse to report what needs a positive class, or probabilities, where there are none."""
@@ -95,61 +95,21 @@ class Outcomes:
         return scores
 
 
-def pick_output(model: Model, name: str | None = None) -> Output:
-    """The output of this name or header, or else the only one that the model shows."""
-    if name is None:
-        if len(model.visible_outputs) == 1:
-            return model.visible_outputs[0]
-        names = ", ".join(output.name for output in model.visible_outputs or model.outputs)
-        raise error("which-output", "the model has several outputs", f"pick one with --output: {names}")
-    if (output := find_output(model, name)) is None:
-        advice = suggest(name, (output.name for output in model.outputs))
-        raise error("unknown-output", f'the model has no output "{name}"', advice)
-    return output
+def in_classes(answer: Answer, classes: tuple[str, ...]) -> Answer:
+    """The same answer over another list of classes, which holds its own in any order and spelling."""
+    if answer.scores is None or answer.output.classes == classes:
+        return answer
+    keys = [label_key(name) for name in classes]
+    places = np.array([keys.index(label_key(name)) for name in answer.output.classes])
+    scores = np.zeros((len(answer.values), len(classes)))
+    scores[:, places] = answer.scores
+    values = np.where(answer.decided, places[answer.class_indices], np.nan)
+    return replace(answer, output=replace(answer.output, classes=classes), values=values, scores=scores)
 
 
-def output_for(model: Model, header: str | None) -> Output:
-    """The output that a column of labels is named after, or else the only one."""
-    return (find_output(model, header) if header else None) or pick_output(model)
-
-
-def find_output(model: Model, name: str) -> Output | None:
-    key = label_key(name)
-    matches = [each for each in model.outputs if key in (label_key(each.name), label_key(each.header))]
-    return min(matches, key=lambda each: each.name != name, default=None)
-
-
-def read_truth(table: Table, output: Output, header: str | None = None) -> Floats:
-    """Each row's true number or class index, from this column or the output's own; NaN if empty."""
-    header = header or output.header
-    column = table.column(header)
-    if output.classes:
-        indices = column.match(output.classes)
-        truth, wrong = np.where(indices < 0, np.nan, indices), indices == UNKNOWN
-        cause, advice = "is not a class that the model knows", f"its classes are {', '.join(output.classes)}"
-    else:
-        truth, wrong = column.numbers, ~column.empty & ~np.isfinite(column.numbers)
-        cause, advice = "is not a number", f"{output.name} is a numeric output"
-    if wrong.any():
-        raise FuzzError(bad_cells(table, header, wrong, cause, advice), path=table.path)
-    return truth
-
-
-def labelled_rows(
-    table: Table, output: Output, inputs: tuple[Input, ...], group: str | None = None
-) -> Dataset:
-    """The rows that have a label, with these inputs' cells as the engine reads them."""
-    truth = read_truth(table, output)
-    rows = np.flatnonzero(~np.isnan(truth))
-    table = table.take(rows)
-    cells = CellReader(inputs).columns(table)
-    values = np.array(cells).reshape(len(inputs), len(rows)).T
-    groups = None if group is None else np.unique(read_groups(table, group), return_inverse=True)[1]
-    return Dataset(inputs, values, output, truth[rows], np.ones(len(rows)), table, groups)
-
-
-def require_labels(rows: int, header: str, path: str) -> None:
-    if not rows:
-        raise error(
-            "no-labels", f'column "{header}" is empty in every row', "fuzz score needs no labels", path=path
-        )
+def all_classes(outputs: Iterable[Output]) -> tuple[str, ...]:
+    """Every class that any of them has, in order and as first spelled."""
+    spellings: dict[str, str] = {}
+    for name in (name for output in outputs for name in output.classes):
+        spellings.setdefault(label_key(name), name)
+    return tuple(spellings.values())

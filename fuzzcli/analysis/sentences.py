@@ -1,6 +1,6 @@
 """A model in plain sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from fuzzcli.analysis.axes import Cell
 from fuzzcli.language.phrases import linear_text, name_text, value_text
@@ -9,6 +9,7 @@ from fuzzcli.model.labels import number_text
 from fuzzcli.model.model import Model
 from fuzzcli.model.options import MAX, MIN, POINTS, SUM
 from fuzzcli.model.statements import Conclusion, Linear, Output, Rule
+from fuzzcli.model.wording import counted, listed, rounded_text
 
 _COMPARISONS = {
     "<": "below",
@@ -27,20 +28,6 @@ _DEFUZZIFIERS = {
     "average": "the average of what the rules conclude, weighted by how well each fits",
     "sum": "the sum of what the rules conclude, each times how well it fits",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str], last: str = "and") -> str:
-    """`a, b and c`."""
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def figure(value: float, digits: int = 3) -> str:
-    """A computed number to a few significant digits, with its whole part in full."""
-    return f"{value:.0f}" if 10**digits <= abs(value) + 0.5 < 1e12 else f"{value + 0.0:.{digits}g}"
 
 
 def cell_text(cell: Cell) -> str:
@@ -141,13 +128,21 @@ def _starting_words(baseline: Conclusion) -> str:
     return f"{baseline.value} starts with {number_text(baseline.weight)}"
 
 
+def score_sentences(output: Output) -> list[str]:
+    pairs = zip(output.classes, output.scores, strict=True)
+    return [f"The score of {name} is {linear_text(score)}." for name, score in pairs]
+
+
 def _scoring(model: Model, output: Output) -> list[str]:
     if output.scores:
-        pairs = zip(output.classes, output.scores, strict=True)
-        return [f"The score of {name} is {linear_text(score)}." for name, score in pairs]
+        return score_sentences(output)
     combine = model.options(output).combine
     if combine == POINTS:
         return ["Each rule gives points in proportion to how well it fits, and points become probabilities."]
     if combine in (MAX, MIN):
         return ["A class scores as much as its strongest rule."]
     return [f"A class scores the {'sum' if combine == SUM else f'{combine} sum'} of its rules' strengths."]
+
+
+def answer_text(prediction: str | float | None, digits: int = 6) -> str:
+    return rounded_text(prediction, digits) if isinstance(prediction, float) else prediction or "undecided"

@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzcli.analysis.axes import Cell
 from fuzzcli.analysis.explanation import Explanation
-from fuzzcli.analysis.trials import Case, Trials, literals
+from fuzzcli.analysis.trials import Cells, Trials, literals
 from fuzzcli.model.conditions import And, Atom, Compare, Condition, Is, Missing, Not, Or
 from fuzzcli.model.model import Link
 
@@ -39,7 +39,7 @@ class NearMiss:
     """The parts of the rule that have degree 0. None has, if they are only too weak together."""
 
 
-def start_of(explanation: Explanation) -> Case:
+def start_of(explanation: Explanation) -> Cells:
     return {reading.input.name: reading.cell for reading in explanation.readings}
 
 

@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzcli.language.phrases import rule_text
+from fuzzcli.learn.building import partition_terms
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.naming import term_names
 from fuzzcli.learn.rounding import round_outward, round_within
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import Is
 from fuzzcli.model.labels import number_text
 from fuzzcli.model.model import Model
-from fuzzcli.model.shapes import partition
-from fuzzcli.model.statements import Conclusion, Input, Output, Rule, Term
+from fuzzcli.model.statements import Conclusion, Input, Output, Rule
 
 _HEADER = (
     " A starter file: the inputs and the output of a table, ready for rules.",
@@ -39,7 +38,7 @@ def _input(data: Dataset, index: int, count: int) -> Input:
     notes = [f"{empty:,} of {len(data):,} cells are empty; FILL would give them a value."] if empty else []
     if declared.is_numeric:
         values = known if len(known) else np.zeros(1)
-        declared = replace(declared, terms=_terms(values, count))
+        declared = replace(declared, terms=partition_terms(_peaks(values, count)))
         notes[:0] = [_spread(known)] if len(known) else []
     return replace(declared, comments=tuple(f" {note}" for note in notes))
 
@@ -47,11 +46,13 @@ def _input(data: Dataset, index: int, count: int) -> Input:
 def _output(data: Dataset, count: int) -> Output:
     output = data.output
     if output.classes:
-        sizes = np.bincount(data.class_indices, minlength=len(output.classes))
-        return replace(output, comments=(f" Rows of each class: {', '.join(map(str, sizes))}.",))
+        return replace(output, comments=(f" Rows of each class: {', '.join(map(str, data.class_counts))}.",))
     span = round_outward(data.target.min(), data.target.max())
     return replace(
-        output, range=span, terms=_terms(data.target, count), comments=(f" {_spread(data.target)}",)
+        output,
+        range=span,
+        terms=partition_terms(_peaks(data.target, count)),
+        comments=(f" {_spread(data.target)}",),
     )
 
 
@@ -59,12 +60,6 @@ def _spread(values: Floats) -> str:
     quantiles = np.quantile(values, [0, 0.5, 1], method="nearest")
     low, median, high = (number_text(round_within(each, np.ptp(values) / 1e4)) for each in quantiles)
     return f"From {low} to {high}, median {median}."
-
-
-def _terms(values: Floats, count: int) -> tuple[Term, ...]:
-    peaks = _peaks(values, count)
-    named = enumerate(zip(term_names(len(peaks)), partition(peaks), strict=True))
-    return tuple(Term(name, shape, joined=at > 0) for at, (name, shape) in named)
 
 
 def _peaks(values: Floats, count: int) -> list[float]:

@@ -14,14 +14,14 @@ from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Output
 from fuzzcli.tables.table import Column, Table
 
-Case = Mapping[str, str]
+Cells = Mapping[str, str]
 """One row's cells as text, by input name. An input that is not listed is empty."""
 
 # Conditions times rows that one search may ask of the engine: about a tenth of a second.
 _WORK = 100_000_000
 
 
-def table_of(model: Model, cases: Sequence[Case]) -> Table:
+def table_of(model: Model, cases: Sequence[Cells]) -> Table:
     """A table with a column for each of the model's inputs."""
     cells: dict[str, list[str]] = {each.header: [""] * len(cases) for each in model.inputs}
     for row, case in enumerate(cases):
@@ -53,7 +53,7 @@ class Trials:
     def blank(self, count: int) -> Floats:
         return np.full((count, len(self.axes)), np.nan)
 
-    def table(self, cases: Floats, start: Case | None = None) -> Table:
+    def table(self, cases: Floats, start: Cells | None = None) -> Table:
         """The cases as a table, with the cells that they leave open taken from `start`."""
         columns = {
             axis.input.header: axis.column(cases[:, position], (start or {}).get(name, ""))
@@ -61,7 +61,7 @@ class Trials:
         }
         return Table(columns, len(cases))
 
-    def run(self, cases: Floats, start: Case | None = None, *, detail: bool = False) -> Inference:
+    def run(self, cases: Floats, start: Cells | None = None, *, detail: bool = False) -> Inference:
         return self.program.run(self.table(cases, start), detail=detail)
 
     def sweep(self, name: str) -> Floats:

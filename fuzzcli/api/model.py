@@ -71,7 +71,7 @@ class FuzzyModel:
         answers = self._program.run(self._table(data)).answers
         if output is None:
             return [answers[name] for name in self.outputs]
-        from fuzzcli.analysis.outcomes import pick_output
+        from fuzzcli.analysis.variables import pick_output
 
         return [answers[pick_output(self.definition, output).name]]
 

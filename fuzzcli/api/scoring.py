@@ -16,14 +16,14 @@ from fuzzcli.tables.writers.sink import Added, Labels, Sink
 
 
 @dataclass
-class Tally:
+class StatusTally:
     rows: int = 0
     undecided: int = 0
     """Rows that are undecided in any output."""
     statuses: dict[str, Counter[str]] = field(default_factory=dict)
     """By output, how many rows have each status, such as `missing: age`."""
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "StatusTally") -> None:
         self.rows += other.rows
         self.undecided += other.undecided
         for output, counts in other.statuses.items():
@@ -43,15 +43,15 @@ def score_rows(
     source: TableFile,
     sink: Sink,
     report: Callable[[float], None],
-) -> Tally:
+) -> StatusTally:
     """Send every row to the sink with the columns of `added_names`, in order, working on all cores."""
 
-    def score(batch: Batch) -> tuple[Callable[[], object], Tally, float | None]:
+    def score(batch: Batch) -> tuple[Callable[[], object], StatusTally, float | None]:
         inference = program.run(batch.table)
         added, tally = _results([inference.answers[output.name] for output in outputs], batch.table.rows)
         return sink.prepare(batch.block, added), tally, batch.done
 
-    total = Tally()
+    total = StatusTally()
     with closing(map_in_order(score, source.batches())) as results:
         for write, tally, done in results:
             write()
@@ -61,9 +61,9 @@ def score_rows(
     return total
 
 
-def _results(answers: Sequence[Answer], rows: int) -> tuple[list[Added], Tally]:
+def _results(answers: Sequence[Answer], rows: int) -> tuple[list[Added], StatusTally]:
     added: list[Added] = []
-    tally = Tally(rows)
+    tally = StatusTally(rows)
     decided = np.ones(rows, dtype=bool)
     for answer in answers:
         statuses = Labels(*answer.status_texts())

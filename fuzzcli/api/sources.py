@@ -1,6 +1,6 @@
 """Models and tables from a path or a bundled name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -96,7 +96,10 @@ def load_table(
 
 
 def table_batches(
-    source: str | Path, reading: Reading = AUTOMATIC, headers: Sequence[str] | None = None
+    source: str | Path,
+    reading: Reading = AUTOMATIC,
+    headers: Sequence[str] | None = None,
+    progress: Callable[[float], None] = lambda _: None,
 ) -> Iterator[Table]:
     """The same rows as `load_table` gives, a bounded number at a time."""
     from fuzzcli.tables.reader import open_table
@@ -104,3 +107,4 @@ def table_batches(
     with open_table(locate(source, "dataset"), reading, headers, name=str(source)) as file:
         for batch in file.batches():
             yield batch.table
+            progress(batch.done or 0.0)

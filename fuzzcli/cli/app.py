@@ -13,7 +13,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from fuzzcli.model.diagnostics import Diagnostic, FuzzError
+from fuzzcli.cli.console import show_failure
+from fuzzcli.model.diagnostics import FuzzError, error
 
 COMMANDS = {
     "train": "Learn a rule file from a table, or tune one that you wrote.",
@@ -103,21 +104,13 @@ def run(arguments: Sequence[str]) -> int:
         app(args=list(arguments), prog_name="fuzz")
     except SystemExit as stop:
         return int(stop.code or 0)
-    except FuzzError as refusal:
-        return _refuse(refusal)
-    except OSError as failure:
-        cause = Diagnostic("file", (failure.strerror or str(failure)).lower())
-        return _refuse(FuzzError(cause, path=str(failure.filename or "")))
+    except (FuzzError, OSError) as failure:
+        show_failure(failure)
+        return BAD_INPUT
     except MemoryError:
-        return _refuse(FuzzError(Diagnostic("memory", "this job needs more memory than there is")))
+        show_failure(error("memory", "this job needs more memory than there is"))
+        return BAD_INPUT
     return 0
-
-
-def _refuse(refusal: FuzzError) -> int:
-    from fuzzcli.cli.console import show
-
-    show(refusal.diagnostics, refusal.path, refusal.text)
-    return BAD_INPUT
 
 
 def main() -> None:

@@ -1,16 +1,22 @@
-"""The arguments and options that commands share."""
+"""MODEL, DATA, and the options that are not about a table's columns."""
 
-import inspect
-from collections.abc import Callable
-from functools import wraps
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import typer
 
-from fuzzcli.tables.options import Reading
+from fuzzcli.model.model import Model
+from fuzzcli.model.norms import parse_operator
 
-if TYPE_CHECKING:
-    from fuzzcli.model.model import Model
+
+def option(metavar: str, help: str, *names: str) -> Any:
+    """A flag that takes a value. Without `names`, it is named after its parameter."""
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+def destination(metavar: str, help: str) -> Any:
+    return option(metavar, help, "-o", "--output")
+
 
 _DATA = typer.Argument(
     metavar="DATA",
@@ -28,74 +34,28 @@ ModelArgument = Annotated[
 DataArgument = Annotated[str, _DATA]
 OptionalDataArgument = Annotated[str | None, _DATA]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-MissingOption = Annotated[
-    list[str] | None,
-    typer.Option(metavar="COL=VALUE,…", help="Read this value as an empty cell; * is every column."),
-]
 TnormOption = Annotated[
-    str | None,
-    typer.Option(
-        "--tnorm", metavar="T", help="Use this AND, and its dual as OR: product, einstein, yager(2), …"
-    ),
+    str | None, option("T", "Use this AND, and its dual as OR: product, einstein, yager(2), …", "--tnorm")
 ]
-
-_MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
-_READING_OPTIONS = {
-    "separator": (
-        str,
-        "CHAR",
-        "What separates DATA's cells, if the guess is wrong: comma, semicolon, tab, …",
-    ),
-    "decimal": (str, "MARK", "DATA's decimal mark, where it is in doubt: point or comma."),
-    "encoding": (str, "NAME", "DATA's encoding, if not UTF-8, UTF-16 or Windows-1252."),
-    "sheet": (str, "NAME", "The sheet of a workbook, by name or number."),
-    "header_line": (int, "N", "The line of DATA that holds the column names."),
-}
+OutputNameOption = Annotated[
+    str | None, option("NAME", "The output meant, in a model that has several.", "--for")
+]
+AllOption = Annotated[bool, typer.Option("--all", help="Show everything, however long the list.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that would otherwise be kept.")]
+ConfigOption = Annotated[str | None, option("YAML", "Options from a file; flags override it.", "--config")]
 
 
-def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options that say how to read DATA; it gets them as its parameter `reading`."""
-
-    @wraps(command)
-    def wrapper(**given: Any) -> None:
-        options = {name: given.pop(name) for name in _READING_OPTIONS}
-        for name in ("separator", "decimal"):
-            options[name] = _MARKS.get(options[name], options[name])
-        command(**given, reading=Reading(**options))
-
-    own = inspect.signature(command, eval_str=True).parameters
-    parameters = [each for each in own.values() if each.name != "reading"]
-    parameters += (_reading_parameter(name, *details) for name, details in _READING_OPTIONS.items())
-    wrapper.__dict__["__signature__"] = inspect.Signature(parameters)
-    wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
-    return wrapper
-
-
-def _reading_parameter(name: str, kind: type, metavar: str, help: str) -> inspect.Parameter:
-    option = typer.Option(_flag(name), metavar=metavar, help=help)
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
-    )
-
-
-def reading_flags(reading: Reading) -> list[str]:
-    """The words that ask another command for the same reading."""
-    names = {mark: name for name, mark in reversed(_MARKS.items())}
-    given = {name: value for name in _READING_OPTIONS if (value := getattr(reading, name)) is not None}
-    return [word for name, value in given.items() for word in (_flag(name), str(names.get(value, value)))]
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
-def apply_tnorm(model: "Model", tnorm: str | None) -> "Model":
+def apply_tnorm(model: Model, tnorm: str | None) -> Model:
     """The model as `--tnorm` asks for it."""
-    from fuzzcli.model.norms import parse_operator
-
     return model if tnorm is None else model.with_tnorm(parse_operator(tnorm))
 
 
-def comma_list(text: str | None) -> tuple[str, ...]:
-    """The items of an option such as `--ignore a,b`."""
-    return tuple(item.strip() for item in (text or "").split(",") if item.strip())
+def comma_list(*texts: str | None) -> tuple[str, ...]:
+    """The items of an option such as `--fail-on a,b`, however often it is given."""
+    return tuple(item.strip() for text in texts for item in (text or "").split(",") if item.strip())
+
+
+def given_flags(flags: Mapping[str, object]) -> dict[str, Any]:
+    """The flags that were given, as a --config file would hold them: a repeated one as `a,b`."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    return {name: ",".join(value) if isinstance(value, list) else value for name, value in given.items()}

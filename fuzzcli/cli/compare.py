@@ -1,20 +1,42 @@
 """`fuzz compare`."""
 
-import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-import typer
-
-from fuzzcli.cli.arguments import JsonOption, OptionalDataArgument, with_reading
-from fuzzcli.cli.console import progress, show
+from fuzzcli.analysis.compare.as_json import comparison_json
+from fuzzcli.analysis.compare.comparison import Comparison
+from fuzzcli.analysis.compare.experiment import read_experiment, read_experiment_file
+from fuzzcli.analysis.compare.setup import set_up
+from fuzzcli.analysis.compare.tables import as_csv, as_latex, as_markdown
+from fuzzcli.api.sources import load_model, load_table, locate
+from fuzzcli.cli.arguments import (
+    ConfigOption,
+    JsonOption,
+    OptionalDataArgument,
+    destination,
+    given_flags,
+    option,
+)
+from fuzzcli.cli.console import json_text, progress, say, show
+from fuzzcli.cli.destinations import check_destination
+from fuzzcli.cli.eval_options import (
+    CategoricalOption,
+    FeaturesOption,
+    GroupOption,
+    IgnoreOption,
+    MissingOption,
+    PositiveOption,
+    Repeated,
+    TargetOption,
+    TaskOption,
+)
+from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.learn.baselines import BASELINES
 from fuzzcli.learn.method import METHOD_NAMES
-from fuzzcli.model.diagnostics import Diagnostic, error, suggest
+from fuzzcli.model.diagnostics import error, suggest
+from fuzzcli.model.notices import warning
 from fuzzcli.tables.options import AUTOMATIC, Reading
-
-if TYPE_CHECKING:
-    from fuzzcli.analysis.compare.comparison import Comparison
+from fuzzcli.tables.writing import write_text
 
 _FORMATS = {"json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
 _METHODS = (
@@ -22,54 +44,43 @@ _METHODS = (
 )
 
 
-def _flag(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help)
-
-
-Texts = list[str] | None
-
-
 @with_reading
 def command(
     data: OptionalDataArgument = None,
-    config: Annotated[str | None, _flag("YAML", "The experiment from a file; flags override it.")] = None,
+    config: ConfigOption = None,
     metric: Annotated[
-        str | None, _flag("NAME", "The figure to test differences on. Default: accuracy, or rmse.")
+        str | None, option("NAME", "The figure to test differences on. Default: accuracy, or rmse.")
     ] = None,
     against: Annotated[
-        str | None, _flag("NAME", "Test the others against this one. Default: the best.")
+        str | None, option("NAME", "Test the others against this one. Default: the best.")
     ] = None,
     jobs: Annotated[
-        int | None, _flag("N", "Fits to run at once; -1 is one a core. Results are the same.")
+        int | None, option("N", "Fits to run at once; -1 is one a core. Results are the same.")
     ] = None,
-    style: Annotated[str | None, _flag("FORMAT", f"terminal, {', '.join(_FORMATS)}.", "--format")] = None,
+    style: Annotated[str | None, option("FORMAT", f"terminal, {', '.join(_FORMATS)}.", "--format")] = None,
     output: Annotated[
-        str | None,
-        _flag("FILE", "Also write the table to a .json, .csv, .md or .tex file.", "--output", "-o"),
+        str | None, destination("OUT", "Also write the table to a .json, .csv, .md or .tex file.")
     ] = None,
     as_json: JsonOption = False,
-    method: Annotated[Texts, _flag("NAME,…", _METHODS, "--method", "--baseline")] = None,
-    model: Annotated[Texts, _flag("MODEL", "A rule file as it stands.", "--model")] = None,
-    start: Annotated[Texts, _flag("MODEL", "A rule file, tuned afresh in each fold.", "--from")] = None,
-    tnorm: Annotated[Texts, _flag("T,…", "Try each file, and each method that can, with these.")] = None,
-    max_rules: Annotated[int | None, _flag("N", "For every fuzzy method that has this option.")] = None,
-    epochs: Annotated[int | None, _flag("N", "For every fuzzy method that has this option.")] = None,
-    cv: Annotated[int | None, _flag("K", "Stratified folds. Default: 5.")] = None,
-    holdout: Annotated[float | None, _flag("SHARE", "One test set of this share, as in 0.3.")] = None,
-    repeats: Annotated[int | None, _flag("N", "Split this many times over. Default: 1.")] = None,
-    folds: Annotated[str | None, _flag("FILE", "Each row's fold, one a line; -1 is never tested.")] = None,
-    group: Annotated[str | None, _flag("COL", "Keep rows that share a patient in one fold.")] = None,
-    seed: Annotated[int | None, _flag("N", "For the splits and the methods. Default: 0.")] = None,
-    target: Annotated[
-        str | None,
-        _flag("COL", "The column to predict. Default: the first file's output, or the last."),
-    ] = None,
-    task: Annotated[str | None, _flag("KIND", "classification or regression.")] = None,
-    positive: Annotated[str | None, _flag("CLASS", "The class that sensitivity is about.")] = None,
-    features: Annotated[Texts, _flag("COL,…", "Learn from these columns only.")] = None,
-    ignore: Annotated[Texts, _flag("COL,…", "Leave these columns out.")] = None,
-    categorical: Annotated[Texts, _flag("COL,…", "Read these numbers as categories.")] = None,
-    missing: Annotated[Texts, _flag("COL=VALUE,…", "Read this value as an empty cell.")] = None,
+    method: Annotated[Repeated, option("NAME,…", _METHODS, "--method", "--baseline")] = None,
+    model: Annotated[Repeated, option("MODEL", "A rule file as it stands.", "--model")] = None,
+    start: Annotated[Repeated, option("MODEL", "A rule file, tuned afresh in each fold.", "--from")] = None,
+    tnorm: Annotated[Repeated, option("T,…", "Try each file, and each method that can, with these.")] = None,
+    max_rules: Annotated[int | None, option("N", "For every fuzzy method that has this option.")] = None,
+    epochs: Annotated[int | None, option("N", "For every fuzzy method that has this option.")] = None,
+    cv: Annotated[int | None, option("K", "Stratified folds. Default: 5.")] = None,
+    holdout: Annotated[float | None, option("SHARE", "One test set of this share, as in 0.3.")] = None,
+    repeats: Annotated[int | None, option("N", "Split this many times over. Default: 1.")] = None,
+    folds: Annotated[str | None, option("FILE", "Each row's fold, one a line; -1 is never tested.")] = None,
+    group: GroupOption = None,
+    seed: Annotated[int | None, option("N", "For the splits and the methods. Default: 0.")] = None,
+    target: TargetOption = None,
+    task: TaskOption = None,
+    positive: PositiveOption = None,
+    features: FeaturesOption = None,
+    ignore: IgnoreOption = None,
+    categorical: CategoricalOption = None,
+    missing: MissingOption = None,
     reading: Reading = AUTOMATIC,
 ) -> None:
     """Compare methods, rule files and baselines on identical folds, and say whether they differ.
@@ -79,11 +90,6 @@ def command(
 
     Example: fuzz compare wdbc --method compact,nefclass,logistic --repeats 2
     """
-    from fuzzcli.analysis.compare.experiment import read_experiment, read_experiment_file
-    from fuzzcli.analysis.compare.setup import set_up
-    from fuzzcli.api.sources import load_model, load_table, locate
-    from fuzzcli.tables.writing import refuse_overwriting
-
     if config is None and data is not None and Path(data).suffix in (".yaml", ".yml"):
         config, data = data, None
     lists = {"features": features, "ignore": ignore, "categorical": categorical, "missing": missing}
@@ -92,28 +98,24 @@ def command(
         **{"metric": metric, "against": against, "jobs": jobs, "max_rules": max_rules, "epochs": epochs},
         **{"cv": cv, "holdout": holdout, "repeats": repeats, "folds": folds, "group": group, "seed": seed},
         **{"target": target, "task": task, "positive": positive},
-        **{name: ",".join(items) for name, items in lists.items() if items},
+        **given_flags(lists),
     }
     given = _over(read_experiment_file(config) if config else {}, flags)
     if not isinstance(source := given.pop("data", None), str):
         raise error(
             "no-data", "there is no table to compare on", "give DATA, or `data:` in the --config file"
         )
+    output = None if output == "-" else output
     printed, written = _formats("json" if as_json else style, output)
     experiment = read_experiment(given, load_model)
     if output is not None:
-        refuse_overwriting(
-            output,
-            locate(source, "dataset"),
-            *filter(None, [config, experiment.folds]),
-            *model or (),
-            *start or (),
-        )
+        read = filter(None, [config, experiment.folds, *(model or ()), *(start or ())])
+        check_destination(output, locate(source, "dataset"), *read)
     setup = set_up(experiment, load_table(source, reading))
     show(setup.notices)
     with progress("Comparing") as report:
         comparison = setup.run(report)
-    _deliver(comparison, setup.notices, printed, written, output)
+    _deliver(comparison, printed, written, output)
 
 
 def _over(file: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
@@ -139,18 +141,12 @@ def _formats(style: str | None, output: str | None) -> tuple[str, str]:
         raise error(
             "bad-option", f'cannot tell the format of "{output}"', f"end it in {', '.join(by_suffix)}"
         )
-    if not Path(output).parent.is_dir():
-        raise error("no-folder", "there is no such folder to write to", path=output)
     return style or "terminal", str(written)
 
 
-def _deliver(
-    comparison: "Comparison", notices: list[Diagnostic], printed: str, written: str, output: str | None
-) -> None:
-    from fuzzcli.tables.writing import write_text
-
+def _deliver(comparison: Comparison, printed: str, written: str, output: str | None) -> None:
     failures = [
-        Diagnostic("method-failed", f"{each.name}: {each.failure}", severity="warning")
+        warning("method-failed", f"{each.name}: {each.failure}")
         for each in comparison.results
         if each.failure
     ]
@@ -162,17 +158,14 @@ def _deliver(
 
         show_comparison(comparison)
     else:
-        print(_rendered(comparison, notices, printed), end="", flush=True)
+        print(_rendered(comparison, printed), end="", flush=True)
         show(failures)
     if output is not None:
-        write_text(output, _rendered(comparison, notices, written))
+        write_text(output, _rendered(comparison, written))
+        say(f"Wrote {output}")
 
 
-def _rendered(comparison: "Comparison", notices: list[Diagnostic], style: str) -> str:
-    from fuzzcli.analysis.compare import tables
-    from fuzzcli.analysis.evaluation_json import notices_json
-
+def _rendered(comparison: Comparison, style: str) -> str:
     if style == "json":
-        content = {**tables.comparison_json(comparison), "warnings": notices_json(notices)}
-        return json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-    return {"csv": tables.as_csv, "markdown": tables.as_markdown, "latex": tables.as_latex}[style](comparison)
+        return json_text(comparison_json(comparison)) + "\n"
+    return {"csv": as_csv, "markdown": as_markdown, "latex": as_latex}[style](comparison)

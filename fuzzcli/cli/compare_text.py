@@ -3,11 +3,12 @@
 from rich.table import Table
 
 from fuzzcli.analysis.compare.comparison import Comparison
-from fuzzcli.analysis.compare.contrasts import Contrast, p_text
-from fuzzcli.analysis.compare.tables import caption, remarks, shown_metrics, size_texts, verdicts
-from fuzzcli.analysis.metric_names import METRICS
+from fuzzcli.analysis.compare.contrasts import Contrast
+from fuzzcli.analysis.compare.words import caption, remarks, shown_metrics, size_texts, verdicts
+from fuzzcli.analysis.metric_names import METRICS, p_text
 from fuzzcli.cli.console import out
-from fuzzcli.cli.figures import numbers_grid, stacked, stacked_figure
+from fuzzcli.cli.figures import stacked, stacked_figure
+from fuzzcli.cli.grid import numbers_grid
 
 _SHORT = {"balanced_error_rate": "Bal. error", "sensitivity": "Sensit.", "specificity": "Specif."}
 _TESTS = {"mcnemar": "McNemar", "delong": "DeLong", "paired_t": "paired t", "proportions": "proportions"}

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
-from fuzzcli.model.diagnostics import Diagnostic
+from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.table import Table
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 # Piped output is read by programs and editors, which do not want rules cut to a terminal's width.
 _PIPED_WIDTH = 200
+NARROW_WIDTH, _WIDEST = 80, 110
 
 
 @cache
@@ -50,8 +50,23 @@ out = cast("Console", _LazyConsole(stderr=False))
 err = cast("Console", _ERR)
 
 
+def screen_width() -> int:
+    """For prose and wrapped rules."""
+    return min(out.width, _WIDEST) if out.is_terminal else NARROW_WIDTH
+
+
+def say(line: str) -> None:
+    """A plain line on standard error, after the results so far. It spares a small job the import of rich."""
+    sys.stdout.flush()
+    print(line, file=sys.stderr)
+
+
+def json_text(data: object) -> str:
+    return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
+
+
 def print_json(data: object) -> None:
-    print(json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False))
+    print(json_text(data))
 
 
 def show(diagnostics: Iterable[Diagnostic], path: str = "", text: str = "", *, to: "Console" = err) -> None:
@@ -66,14 +81,12 @@ def show(diagnostics: Iterable[Diagnostic], path: str = "", text: str = "", *, t
         to.print(shown, soft_wrap=True)
 
 
-def grid(*headers: str) -> "Table":
-    """A table with no box: a dim header over plain columns."""
-    from fuzzcli.cli.grid import Grid
-
-    table = Grid(box=None, pad_edge=False, header_style="dim", show_header=any(headers))
-    for header in headers:
-        table.add_column(header, overflow="fold")
-    return table
+def show_failure(failure: FuzzError | OSError, path: str = "") -> None:
+    """`path` is for an OSError that names no file."""
+    if isinstance(failure, OSError):
+        cause = (failure.strerror or str(failure)).lower()
+        failure = error("file", cause, path=str(failure.filename or path))
+    show(failure.diagnostics, failure.path, failure.text)
 
 
 @contextmanager

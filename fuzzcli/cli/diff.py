@@ -1,16 +1,19 @@
 """`fuzz diff`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from fuzzcli.cli.arguments import JsonOption, OptionalDataArgument, with_reading
+from fuzzcli.analysis.diff import diff_models
+from fuzzcli.analysis.diff_answers import diff_answers
+from fuzzcli.analysis.diff_json import diff_json
+from fuzzcli.api.sources import load_model, load_table
+from fuzzcli.cli.arguments import JsonOption, OptionalDataArgument
 from fuzzcli.cli.console import print_json
+from fuzzcli.cli.eval_options import TargetOption
+from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.model.diagnostics import error
 from fuzzcli.tables.options import AUTOMATIC, Reading
-
-if TYPE_CHECKING:
-    from fuzzcli.analysis.diff_answers import AnswerChanges
 
 
 @with_reading
@@ -18,10 +21,7 @@ def command(
     old: Annotated[str, typer.Argument(metavar="OLD", help="The earlier model: a file or a bundled name.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The later model, in any format.")],
     data: OptionalDataArgument = None,
-    target: Annotated[
-        str | None,
-        typer.Option(metavar="COL", help="The column of true answers. Default: the output's name."),
-    ] = None,
+    target: TargetOption = None,
     rows: Annotated[int, typer.Option(metavar="N", min=0, help="How many changed rows to list.")] = 10,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if the models differ in meaning.")] = False,
     as_json: JsonOption = False,
@@ -33,24 +33,17 @@ def command(
 
     Example: fuzz diff tipper my_tipper.fuzz
     """
-    from fuzzcli.analysis.diff import diff_models
-    from fuzzcli.api.sources import load_model, load_table
-    from fuzzcli.cli.diff_view import show_changes
-
     if target is not None and data is None:
         raise error("unused-option", "--target needs DATA", "fuzz diff OLD NEW DATA --target COL")
     before, after = load_model(old), load_model(new)
     changes = diff_models(before, after)
-    answers: list[AnswerChanges] = []
-    if data is not None:
-        from fuzzcli.analysis.diff_answers import diff_answers
-        from fuzzcli.cli.diff_answers import answers_json, show_answers
-
-        answers = diff_answers(before, after, load_table(data, reading), target)
+    answers = [] if data is None else diff_answers(before, after, load_table(data, reading), target)
     if as_json:
-        outputs = [answers_json(each) for each in answers]
-        print_json({"changes": [change._asdict() for change in changes], "outputs": outputs})
+        print_json(diff_json(changes, answers))
     else:
+        from fuzzcli.cli.diff_answers import show_answers
+        from fuzzcli.cli.diff_view import show_changes
+
         show_changes(changes)
         for each in answers:
             show_answers(each, rows)

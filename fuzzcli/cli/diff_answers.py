@@ -1,41 +1,13 @@
-"""The rows that two models answer differently, for the terminal and as JSON."""
+"""The rows that two models answer differently, for the terminal."""
 
-from typing import Any
-
-from fuzzcli.analysis.compare.contrasts import p_text
 from fuzzcli.analysis.diff_answers import AnswerChanges, Figures
-from fuzzcli.analysis.evaluation_json import evaluation_json
-from fuzzcli.analysis.metric_names import METRICS, figure_text, value_text
-from fuzzcli.analysis.sentences import counted
+from fuzzcli.analysis.metric_names import METRICS, p_text
+from fuzzcli.analysis.sentences import answer_text
 from fuzzcli.cli.console import out
-from fuzzcli.cli.figures import HEADLINE, numbers_grid
+from fuzzcli.cli.figures import HEADLINE
+from fuzzcli.cli.grid import numbers_grid
 from fuzzcli.engine.inference import Answer
-
-
-def answers_json(changes: AnswerChanges) -> dict[str, Any]:
-    before, after, figures = changes.before, changes.after, changes.figures
-    rows = [
-        {
-            "row": row + 1,
-            "old": before.prediction(row),
-            "new": after.prediction(row),
-            "old_status": before.status_text(row),
-            "new_status": after.status_text(row),
-            "truth": (figures.labels.text(row) or None) if figures else None,
-        }
-        for row in sorted(changes.changed.tolist())
-    ]
-    return {
-        "output": after.output.name,
-        "rows": len(after.values),
-        "changed": len(rows),
-        "better": figures and figures.better,
-        "worse": figures and figures.worse,
-        "p_value": figures and figures.p_value,
-        "before": figures and evaluation_json(figures.before),
-        "after": figures and evaluation_json(figures.after),
-        "changed_rows": rows,
-    }
+from fuzzcli.model.wording import counted
 
 
 def show_answers(changes: AnswerChanges, most: int) -> None:
@@ -50,18 +22,18 @@ def show_answers(changes: AnswerChanges, most: int) -> None:
         _show_figures(changes.figures, bool(output.classes))
 
 
-def _answer_text(answer: Answer, row: int) -> str:
+def _answer_cell(answer: Answer, row: int) -> str:
     value = answer.prediction(row)
     if value is None:
         return f"({answer.status_text(row)})"
-    return value if isinstance(value, str) else f"{value:.6g}"
+    return answer_text(value)
 
 
 def _show_rows(changes: AnswerChanges, most: int) -> None:
     figures = changes.figures
     table = numbers_grid("row", "old", "new", *(["true"] if figures else []))
     for row in changes.changed[:most].tolist():
-        answers = _answer_text(changes.before, row), _answer_text(changes.after, row)
+        answers = _answer_cell(changes.before, row), _answer_cell(changes.after, row)
         table.add_row(str(row + 1), *answers, *([figures.labels.text(row)] if figures else []))
     out.print()
     out.print(table)
@@ -76,7 +48,10 @@ def _show_figures(figures: Figures, classes: bool) -> None:
     for name in HEADLINE:
         if any(name in side.metrics for side in sides):
             known = (side.metrics.get(name) for side in sides)
-            cells = (value_text(name, None) if each is None else figure_text(name, each) for each in known)
+            cells = (
+                METRICS[name].value_text(None) if each is None else METRICS[name].figure_text(each)
+                for each in known
+            )
             table.add_row(METRICS[name].label, *cells)
     table.add_row("Undecided", *(f"{side.undecided:,}" for side in sides))
     out.print()

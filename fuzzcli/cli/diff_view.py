@@ -2,13 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+from rich.text import Text
 
 from fuzzcli.analysis.diff_changes import Change
-from fuzzcli.cli.console import out
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from fuzzcli.cli.console import NARROW_WIDTH, out
 
 _MARKS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 _SECTIONS = {
@@ -19,7 +17,6 @@ _SECTIONS = {
     "rule": "Rules",
     "expectation": "Expectations",
 }
-_WIDTH = 80
 
 
 def show_changes(changes: Sequence[Change]) -> None:
@@ -36,8 +33,6 @@ def show_changes(changes: Sequence[Change]) -> None:
 
 
 def _show(change: Change, previous: Change | None) -> None:
-    from rich.text import Text
-
     mark = Text.assemble("  ", _MARKS[change.change], " ")
     if change.change != "changed":
         _print(mark, Text(": ".join(filter(None, (change.name, change.old or change.new)))))
@@ -46,22 +41,20 @@ def _show(change: Change, previous: Change | None) -> None:
     old, new = Text(change.old or "", "red"), Text(change.new or "", "green")
     step, indent = Text.assemble(label, old, " → ", new), Text(" " * 6)
     same = previous is not None and (previous.name, previous.new_line) == (change.name, change.new_line)
-    if not same and len(mark) + len(change.name) + 2 + len(step) <= _WIDTH:
+    if not same and len(mark) + len(change.name) + 2 + len(step) <= NARROW_WIDTH:
         _print(mark, Text.assemble(change.name, ": ", step))
         return
     if not same:
         _print(mark, Text(change.name))
-    if len(indent) + len(step) <= _WIDTH:
+    if len(indent) + len(step) <= NARROW_WIDTH:
         _print(indent, step)
     else:
         _print(indent, Text.assemble(("was ", "dim"), old))
         _print(indent, Text.assemble(("now ", "dim"), new))
 
 
-def _print(lead: "Text", text: "Text") -> None:
+def _print(lead: Text, text: Text) -> None:
     """A long line goes on under its own start."""
-    from rich.text import Text
-
     for at, line in enumerate(text.wrap(out, max(out.width - len(lead) - 2, 20))):
         line.rstrip()
         out.print((Text(" " * (len(lead) + 2)) if at else lead) + line, soft_wrap=True)

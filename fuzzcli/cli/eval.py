@@ -2,52 +2,46 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import replace
+from typing import Annotated
 
 import typer
 
+from fuzzcli.analysis.assess.assessment import assess
+from fuzzcli.analysis.assess.assessment_json import assessment_json
+from fuzzcli.analysis.assess.gates import Gate
+from fuzzcli.analysis.assess.request import Request
+from fuzzcli.api.sources import load_model, table_batches
 from fuzzcli.cli.arguments import (
     DataArgument,
     JsonOption,
-    MissingOption,
     ModelArgument,
+    OutputNameOption,
     TnormOption,
     apply_tnorm,
     comma_list,
-    with_reading,
+    option,
 )
-from fuzzcli.cli.console import print_json, progress, show
-from fuzzcli.cli.eval_options import (
-    GroupOption,
-    JudgedOutputOption,
-    LabelsOption,
-    PositiveOption,
-    SubgroupsOption,
-)
-from fuzzcli.model.diagnostics import error, suggest
+from fuzzcli.cli.console import print_json, progress, say, show
+from fuzzcli.cli.eval_options import GroupOption, MissingOption, PositiveOption, SubgroupsOption, TargetOption
+from fuzzcli.cli.options.reading import with_reading
+from fuzzcli.model.diagnostics import error
+from fuzzcli.model.labels import NUMBER
 from fuzzcli.tables.options import AUTOMATIC, Reading
-
-if TYPE_CHECKING:
-    from fuzzcli.analysis.assess.assessment import Assessment, Request
-    from fuzzcli.analysis.assess.gates import Gate
-    from fuzzcli.learn.recipe import Recipe
-    from fuzzcli.tables.reader import TableFile
-    from fuzzcli.tables.table import Table
 
 
 @with_reading
 def command(
     model: ModelArgument,
     data: DataArgument,
-    target: LabelsOption = None,
-    output: JudgedOutputOption = None,
+    target: TargetOption = None,
+    output: OutputNameOption = None,
     positive: PositiveOption = None,
     group: GroupOption = None,
     missing: MissingOption = None,
     require: Annotated[
         list[str] | None,
-        typer.Option(metavar="TEST", help="Exit 1 unless it holds: 'sensitivity>=0.95', 'auc.low>0.8'."),
+        option("TEST", "Exit 1 unless it holds: 'sensitivity>=0.95', 'auc.low>0.8'."),
     ] = None,
     tnorm: TnormOption = None,
     as_json: JsonOption = False,
@@ -58,9 +52,7 @@ def command(
     thresholds: Annotated[
         bool, typer.Option("--thresholds", help="What other thresholds on the positive score would give.")
     ] = False,
-    at: Annotated[
-        str | None, typer.Option("--at", help="The thresholds to try, in place of round ones.", metavar="T,…")
-    ] = None,
+    at: Annotated[str | None, option("T,…", "The thresholds to try, in place of round ones.")] = None,
     calibration: Annotated[
         bool, typer.Option("--calibration", help="Whether probabilities come true as often as they say.")
     ] = False,
@@ -75,37 +67,23 @@ def command(
 
     Example: fuzz eval epilepsy epilepsy --rules --require 'sensitivity>=0.7'
     """
-    from fuzzcli.analysis.assess.assessment import Request
-    from fuzzcli.analysis.assess.gates import Gate
-    from fuzzcli.analysis.outcomes import Target, output_for, pick_output
-    from fuzzcli.api.sources import load_model
-    from fuzzcli.engine.program import Program
-    from fuzzcli.learn.preparation import missing_values, with_missing
-    from fuzzcli.learn.recipe import read_recipe
-
     gates, cutoffs, as_json = [Gate.parse(text) for text in require or ()], _numbers(at), as_json or curves
-    gaps = read_recipe({"missing": ",".join(missing or ())})
-    loaded = with_missing(apply_tnorm(load_model(model), tnorm), gaps)
-    judged = pick_output(loaded, output) if output else output_for(loaded, target)
-    thresholds = thresholds or bool(cutoffs)
-    Target.of(loaded, judged, positive).require(positive=thresholds, probabilities=calibration)
-    labels = target or judged.header
-    _require_read(gaps, [labels, *loaded.read_headers])
-    request = Request(
-        Program(loaded),
-        judged,
-        labels,
-        positive,
-        group,
-        tuple(by or ()),
-        rules or as_json,
-        missing_values(gaps, labels),
+    request = Request.of(
+        apply_tnorm(load_model(model), tnorm),
+        target=target,
+        output=output,
+        positive=positive,
+        group=group,
+        by=by or (),
+        missing=missing or (),
     )
-    assessment = _assess(request, data, reading)
-    passed = [gate.passes(assessment.evaluation) for gate in gates]
+    thresholds = thresholds or bool(cutoffs)
+    request.target.require(positive=thresholds, probabilities=calibration)
+    with progress("Evaluating") as report:
+        batches = table_batches(data, reading, request.headers, report)
+        assessment = assess(replace(request, rules=rules or as_json), batches)
+    failed = [gate for gate in gates if not gate.passes(assessment.evaluation)]
     if as_json:
-        from fuzzcli.analysis.assess.assessment_json import assessment_json
-
         print_json(assessment_json(assessment, gates, cutoffs, curves))
     else:
         from fuzzcli.cli.eval_text import show_assessment
@@ -113,50 +91,14 @@ def command(
         show_assessment(assessment, gates, cutoffs if thresholds else None, calibration)
     sys.stdout.flush()
     show(assessment.notices)
-    if not all(passed):
-        _fail(assessment, gates)
-
-
-def _require_read(gaps: "Recipe", headers: Sequence[str]) -> None:
-    from fuzzcli.learn.recipe import EVERY_COLUMN
-    from fuzzcli.model.labels import label_key
-
-    for name, _ in gaps.missing:
-        if label_key(name) not in map(label_key, (*headers, EVERY_COLUMN)):
-            raise error(
-                "bad-option", f'--missing: the model reads no column "{name}"', suggest(name, headers)
-            )
+    for gate in failed:
+        say(f"Failed --require {gate.outcome(assessment.evaluation)}")
+    if failed:
+        raise typer.Exit(1)
 
 
 def _numbers(listed: str | None) -> list[float]:
-    from fuzzcli.model.labels import NUMBER
-
     items = comma_list(listed)
     if not all(NUMBER.fullmatch(item) and math.isfinite(float(item)) for item in items):
         raise error("bad-option", f'--at must be numbers such as 0.2,0.5, not "{listed}"')
     return [float(item) for item in items]
-
-
-def _assess(request: "Request", data: str, reading: Reading) -> "Assessment":
-    from fuzzcli.analysis.assess.assessment import assess
-    from fuzzcli.api.sources import locate
-    from fuzzcli.tables.reader import open_table
-
-    with (
-        open_table(locate(data, "dataset"), reading, request.headers, name=data) as file,
-        progress("Evaluating") as report,
-    ):
-        return assess(request, _tables(file, report))
-
-
-def _tables(file: "TableFile", report: Callable[[float], None]) -> Iterator["Table"]:
-    for batch in file.batches():
-        yield batch.table
-        report(batch.done or 0.0)
-
-
-def _fail(assessment: "Assessment", gates: Sequence["Gate"]) -> None:
-    for gate in gates:
-        if not gate.passes(assessment.evaluation):
-            print(f"Failed --require {gate.outcome(assessment.evaluation)}", file=sys.stderr)
-    raise typer.Exit(1)

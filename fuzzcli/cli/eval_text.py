@@ -7,19 +7,19 @@ from rich.text import Text
 
 from fuzzcli.analysis.assess.assessment import Assessment
 from fuzzcli.analysis.assess.gates import Gate
+from fuzzcli.analysis.caveats import THRESHOLD_CAVEAT, caveats
 from fuzzcli.analysis.coverage import RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.metric_names import METRICS, figure_text, value_text
-from fuzzcli.analysis.sentences import counted
+from fuzzcli.analysis.metric_names import AMOUNT, CLASS_RATES, METRICS, RATE
 from fuzzcli.cli.console import out
-from fuzzcli.cli.figures import confusion_grid, figures_grid, metrics_grid, numbers_grid
-from fuzzcli.engine.inference import Status
+from fuzzcli.cli.figures import confusion_grid, figures_grid, metrics_grid
+from fuzzcli.cli.grid import numbers_grid
 from fuzzcli.language.phrases import conclusion_text, condition_text
 from fuzzcli.model.labels import number_text
+from fuzzcli.model.wording import counted, line_text
 from fuzzcli.stats.curves import calibration_error
 
 Section = Iterator[RenderableType]
-_RATES = ("sensitivity", "specificity", "ppv", "npv")
 
 
 def show_assessment(
@@ -61,48 +61,43 @@ def _heading(evaluation: Evaluation, training_data: bool) -> Section:
     positive = "" if target.positive is None else f"; positive class: {target.positive}"
     rows = counted(evaluation.rows, "training row" if training_data else "row")
     yield Text(f"{target.name} on {rows}{groups}{positive}", style="bold")
-    if evaluation.undecided:
-        fate = "counted as wrong" if target.classes else "left out of the errors"
-        causes = evaluation.statuses_text(Status.BAD_VALUE, Status.TIE)
-        yield f"{evaluation.undecided:,} undecided, {fate}: {causes}"
-    if reserved := evaluation.statuses_text(Status.DEFAULT, Status.FILLED):
-        yield f"Decided with a caveat: {reserved}"
-    if evaluation.unlabelled:
-        yield f"{counted(evaluation.unlabelled, 'row')} without a label, left out"
+    yield from caveats(evaluation)
 
 
 def _figures(evaluation: Evaluation) -> Section:
     yield from ("", metrics_grid(evaluation, METRICS))
     if evaluation.confusion is not None:
         yield from ("", confusion_grid(evaluation))
-        if evaluation.target.positive is None or len(evaluation.per_class) > 2:
-            yield from ("", figures_grid("class", evaluation.per_class, (*_RATES, "auc")))
+        if evaluation.target.needs_each_class:
+            yield from ("", figures_grid("class", evaluation.per_class, (*CLASS_RATES, "auc")))
 
 
 def _subgroups(header: str, parts: dict[str, Evaluation], whole: Evaluation) -> Section:
     names: tuple[str, ...] = ("rmse", "mae", "r2", "bias")
     if whole.target.classes:
-        names = ("accuracy", *(_RATES[:2] if whole.target.positive else ["balanced_accuracy"]), "auc")
+        names = ("accuracy", *(CLASS_RATES[:2] if whole.target.positive else ["balanced_accuracy"]), "auc")
     rows = {f"{name} ({part.rows:,})": part.metrics for name, part in parts.items()}
     yield from (_title(f"By {header}"), figures_grid(f"{header} (rows)", rows, names))
 
 
 def _thresholds(evaluation: Evaluation, thresholds: Sequence[float]) -> Section:
     yield _title(f"If {evaluation.target.positive} won wherever its score reached")
-    names = (*_RATES, "accuracy")
+    names = (*CLASS_RATES, "accuracy")
     table = numbers_grid("threshold", *(METRICS[name].label for name in names))
     for threshold, figures in evaluation.at_thresholds(thresholds).items():
-        table.add_row(number_text(threshold), *(value_text(name, figures[name].value) for name in names))
+        table.add_row(
+            number_text(threshold), *(METRICS[name].value_text(figures[name].value) for name in names)
+        )
     yield table
-    yield Text("A threshold picked from this table needs checking on other rows.", style="dim")
+    yield Text(THRESHOLD_CAVEAT, style="dim")
 
 
 def _calibration(evaluation: Evaluation) -> Section:
     for name, bands in evaluation.calibration().items():
-        yield _title(f"Calibration of {name}: mean gap {value_text('ppv', calibration_error(bands))}")
+        yield _title(f"Calibration of {name}: mean gap {RATE.value_text(calibration_error(bands))}")
         table = numbers_grid("probability", "rows", "predicted", "observed")
         for band in bands:
-            cells = f"{band.rows:,}", value_text("ppv", band.predicted), figure_text("ppv", band.observed)
+            cells = f"{band.rows:,}", RATE.value_text(band.predicted), RATE.figure_text(band.observed)
             table.add_row(f"{band.low:.1f}–{band.high:.1f}", *cells)
         yield table
 
@@ -114,7 +109,8 @@ def _rules(rules: Sequence[RuleCoverage]) -> Section:
     for rule in rules:
         written = rule.link.rule
         text = f"IF {condition_text(written.condition)} THEN {conclusion_text(rule.link.conclusion)}"
-        quality = figure_text("ppv", rule.precision) if classes else value_text("bias", rule.mean)
-        line = str(written.span.line) if written.span else ""
-        table.add_row(line, f"{rule.rows:,}", value_text("ppv", rule.coverage.value), quality, text)
+        quality = RATE.figure_text(rule.precision) if classes else AMOUNT.value_text(rule.mean)
+        table.add_row(
+            line_text(written), f"{rule.rows:,}", RATE.value_text(rule.coverage.value), quality, text
+        )
     yield from (_title("What each rule covers"), table)

@@ -1,28 +1,30 @@
 """`fuzz explain`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
-import numpy as np
 import typer
 
-from fuzzcli.analysis.accounts import account_for, asked_outputs
-from fuzzcli.analysis.axes import headers_of
+from fuzzcli.analysis.accounts import account_for
 from fuzzcli.analysis.explanation_json import case_json, model_json
 from fuzzcli.analysis.importance import input_importance
-from fuzzcli.analysis.sentences import counted
+from fuzzcli.analysis.rows import find_row
 from fuzzcli.analysis.trials import table_of
+from fuzzcli.analysis.variables import asked_outputs
 from fuzzcli.api.sources import load_model, load_table, table_batches
 from fuzzcli.cli.arguments import (
+    AllOption,
     JsonOption,
     ModelArgument,
     OptionalDataArgument,
+    OutputNameOption,
     TnormOption,
     apply_tnorm,
-    with_reading,
+    option,
 )
 from fuzzcli.cli.console import print_json
 from fuzzcli.cli.explain_cells import read_cells
+from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.model import Model
 from fuzzcli.tables.options import AUTOMATIC, Reading
@@ -38,16 +40,14 @@ def command(
     ] = None,
     given: Annotated[
         list[str] | None,
-        typer.Option(
-            "--set", metavar="NAME=VALUE,…", help="An input's value; others are empty, or the row's."
-        ),
+        option("NAME=VALUE,…", "An input's value; others are empty, or the row's.", "--set"),
     ] = None,
     goal: Annotated[
         str | None,
-        typer.Option(metavar="ANSWER", help="Seek the smallest change to this class, term or number."),
+        option("ANSWER", "Seek the smallest change to this class, term or number."),
     ] = None,
-    output: Annotated[str | None, typer.Option(metavar="NAME", help="Explain only this output.")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Show every rule, however many.")] = False,
+    output: OutputNameOption = None,
+    everything: AllOption = False,
     tnorm: TnormOption = None,
     as_json: JsonOption = False,
     reading: Reading = AUTOMATIC,
@@ -66,7 +66,7 @@ def command(
     if row is None and not given:
         if goal is not None:
             raise error("no-case", "--goal needs a case", "give DATA with --row, or --set")
-        table = None if data is None else load_table(data, reading, headers_of(loaded))
+        table = None if data is None else load_table(data, reading, loaded.read_headers)
         return _explain_model(loaded, table, output, as_json=as_json, everything=everything)
     accounts = account_for(loaded, _case(loaded, data, row, given or (), reading), output=output, goal=goal)
     if as_json:
@@ -93,16 +93,7 @@ def _case(model: Model, data: str | None, row: int | None, given: Sequence[str],
     cells = read_cells(model, given)
     if data is not None and row is not None:
         inputs = [each for each in model.inputs if each.name not in cells]
-        wanted = [header for header in headers_of(model) if any(each.header == header for each in inputs)]
-        found = _find_row(table_batches(data, reading, wanted), row, data)
+        wanted = [header for header in model.read_headers if any(each.header == header for each in inputs)]
+        found = find_row(table_batches(data, reading, wanted), row)
         cells |= {each.name: found.column(each.header).text(0) for each in inputs if each.header in wanted}
     return table_of(model, [cells])
-
-
-def _find_row(batches: Iterator[Table], row: int, name: str) -> Table:
-    before = 0
-    for batch in batches:
-        if row <= before + batch.rows:
-            return batch.take(np.array([row - before - 1]))
-        before += batch.rows
-    raise error("no-such-row", f"there is no row {row:,}: the table has {counted(before, 'row')}", path=name)

@@ -8,14 +8,15 @@ from rich.table import Table
 from rich.text import Text
 
 from fuzzcli.analysis.accounts import Account
-from fuzzcli.analysis.explanation import Effect, Explanation, Reading
-from fuzzcli.analysis.sentences import cell_text, counted, figure, listed
-from fuzzcli.cli.console import grid
+from fuzzcli.analysis.explanation import Effect, Explanation, InputReading, scores_text
+from fuzzcli.analysis.sentences import answer_text, cell_text, score_sentences
 from fuzzcli.cli.explain_changes import change_blocks, settling_blocks
-from fuzzcli.cli.explain_parts import answer_text, line_of, more_rules, print_blocks, rule_cell
+from fuzzcli.cli.explain_parts import print_blocks, rule_cell
+from fuzzcli.cli.grid import grid, more_text
 from fuzzcli.engine.inference import Status
-from fuzzcli.language.phrases import condition_text, linear_text
+from fuzzcli.language.phrases import condition_text
 from fuzzcli.model.model import Model
+from fuzzcli.model.wording import counted, line_text, listed, listed_in_part, rounded_text
 
 _RULES_SHOWN, _RULES_SHOWN_BEHIND = 10, 3
 _MEANINGS = {
@@ -57,20 +58,20 @@ def _verdict(model: Model, explanation: Explanation) -> Text:
         text.append(f"\n{_MEANINGS[explanation.status]}")
     if any(explanation.scores.values()):
         options = model.options(explanation.output)
-        ranked = sorted(explanation.scores.items(), key=lambda item: -item[1])
-        word = "Probabilities" if model.gives_probabilities(explanation.output) else "Scores"
-        text.append(f"\n{word}: " + ", ".join(f"{name} {figure(score)}" for name, score in ranked))
+        text.append(f"\n{scores_text(model, explanation)}")
         if options.threshold is not None:
             text.append(f"; {options.positive} wins from {cell_text(options.threshold)}")
     return text
 
 
-def _inputs(readings: Sequence[Reading]) -> Iterator[RenderableType]:
+def _inputs(readings: Sequence[InputReading]) -> Iterator[RenderableType]:
     table = grid("input", "value", "degrees")
     empty = [each.input.name for each in readings if each.empty and each.value is None]
     for reading in (each for each in readings if each.input.name not in empty):
         few = len(reading.degrees) <= 2
-        held = [f"{term} {figure(degree, 2)}" for term, degree in reading.degrees.items() if degree or few]
+        held = [
+            f"{term} {rounded_text(degree, 2)}" for term, degree in reading.degrees.items() if degree or few
+        ]
         degrees = ", ".join(held) or ("in no term" if reading.degrees else "")
         table.add_row(reading.input.name, _value_text(reading), degrees)
     if table.rows:
@@ -79,7 +80,7 @@ def _inputs(readings: Sequence[Reading]) -> Iterator[RenderableType]:
         yield f"Empty: {listed(empty)}."
 
 
-def _value_text(reading: Reading) -> str:
+def _value_text(reading: InputReading) -> str:
     source, cell, value = reading.input, reading.cell, reading.value
     if value is None:
         wanted = listed(source.categories or ("a number", *source.labels), "or")
@@ -95,16 +96,16 @@ def _value_text(reading: Reading) -> str:
 def _reasons(model: Model, account: Account, most: int) -> Iterator[RenderableType]:
     explanation, output = account.explanation, account.explanation.output
     if output.scores:
-        pairs = zip(output.classes, output.scores, strict=True)
-        yield "\n".join(f"The score of {name} is {linear_text(score)}." for name, score in pairs)
+        yield "\n".join(score_sentences(output))
     if explanation.effects or explanation.baselines:
         yield _effects(model, explanation, most)
     if model.gives_probabilities(output) and explanation.scores and not explanation.open_links:
-        yield "Points: " + ", ".join(f"{name} {figure(total)}" for name, total in explanation.points.items())
+        yield "Points: " + ", ".join(
+            f"{name} {rounded_text(total)}" for name, total in explanation.points.items()
+        )
     if explanation.open_links and explanation.status != Status.BAD_VALUE:
-        lines = list(dict.fromkeys(line_of(link.rule) for link in explanation.open_links))
-        rest = [f"{len(lines) - 2 * most:,} more"] if len(lines) > 2 * most else []
-        where = f"{'line' if len(lines) == 1 else 'lines'} {listed(lines[: 2 * most] + rest)}"
+        lines = list(dict.fromkeys(line_text(link.rule) for link in explanation.open_links))
+        where = f"{'line' if len(lines) == 1 else 'lines'} {listed_in_part(lines[: 2 * most], len(lines))}"
         yield f"Empty cells leave {counted(len(lines), 'rule')} open: {where}."
     if account.near_misses:
         table = grid("line", "nearest rules")
@@ -112,7 +113,7 @@ def _reasons(model: Model, account: Account, most: int) -> Iterator[RenderableTy
         for miss in account.near_misses:
             failed = "; ".join(map(condition_text, miss.failed)) or "its degrees are too low together"
             table.add_row(
-                line_of(miss.link.rule), rule_cell(miss.link.rule).append(f"\nfails: {failed}", "red")
+                line_text(miss.link.rule), rule_cell(miss.link.rule).append(f"\nfails: {failed}", "red")
             )
         yield table
 
@@ -122,7 +123,7 @@ def _amounts(model: Model, explanation: Explanation) -> dict[str, Callable[[Effe
     output = explanation.output
 
     def shown(number: float | None, digits: int = 3) -> str:
-        return "" if number is None else figure(number, digits)
+        return "" if number is None else rounded_text(number, digits)
 
     columns: dict[str, Callable[[Effect], str]] = {}
     if model.kind(output) == "sugeno":
@@ -145,12 +146,12 @@ def _effects(model: Model, explanation: Explanation, most: int) -> Table:
         column.justify, column.no_wrap = "right", True
     for name, amount in explanation.baselines.items():
         said = f"{output.name} IS {name}" if name in output.labels else name
-        table.add_row("", "", figure(amount, 4), *[""] * (len(amounts) - 1), f"BASELINE {said}")
+        table.add_row("", "", rounded_text(amount, 4), *[""] * (len(amounts) - 1), f"BASELINE {said}")
     for effect in effects[:most]:
         cells = (amount(effect) for amount in amounts.values())
-        table.add_row(line_of(effect.link.rule), figure(effect.strength), *cells, _said(effect))
+        table.add_row(line_text(effect.link.rule), rounded_text(effect.strength), *cells, _said(effect))
     if len(effects) > most:
-        table.add_row("", "", *[""] * len(amounts), more_rules(len(effects) - most))
+        table.add_row("", "", *[""] * len(amounts), more_text(len(effects) - most))
     return table
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from fuzzcli.analysis.variables import find_variable
 from fuzzcli.model.diagnostics import error, suggest
-from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
 from fuzzcli.tables.frames import as_table
 
@@ -17,17 +17,13 @@ _PAIR = re.compile(
 
 def read_cells(model: Model, given: Iterable[str]) -> dict[str, str]:
     """Each cell by its input's name, from texts such as `age=50` and `age = 50, smoker = no`."""
-    names = {label_key(each.header): each.name for each in model.inputs}
-    names |= {label_key(each.name): each.name for each in model.inputs}
-    exact = {each.name for each in model.inputs}
     cells = {}
     for written, value in (pair for text in given for pair in _pairs(text)):
-        name = written if written in exact else names.get(label_key(written))
-        if name is None:
+        if (source := find_variable(model.inputs, written)) is None:
             advice = suggest(written, (each.name for each in model.inputs))
             raise error("unknown-input", f'the model has no input "{written}"', advice)
         # Read as a table's cell is, so that NA and ? are empty here too.
-        cells[name] = as_table({name: [value]}).column(name).text(0)
+        cells[source.name] = as_table({source.name: [value]}).column(source.name).text(0)
     return cells
 
 

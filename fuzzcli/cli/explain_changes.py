@@ -6,11 +6,11 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from fuzzcli.analysis.accounts import Account
-from fuzzcli.analysis.sentences import cell_text, figure, listed
+from fuzzcli.analysis.sentences import answer_text, cell_text
 from fuzzcli.analysis.settling import Stretch
-from fuzzcli.cli.console import grid
-from fuzzcli.cli.explain_parts import answer_text
+from fuzzcli.cli.grid import grid
 from fuzzcli.engine.inference import Status
+from fuzzcli.model.wording import listed, rounded_text
 
 
 def settling_blocks(account: Account) -> Iterator[RenderableType]:
@@ -30,7 +30,7 @@ def settling_blocks(account: Account) -> Iterator[RenderableType]:
 def _stretch_text(stretch: Stretch) -> str:
     values = " to ".join(dict.fromkeys(map(cell_text, (stretch.first, stretch.last))))
     if isinstance(stretch.answer, tuple):
-        return f"{values} → {' to '.join(dict.fromkeys(figure(each, 4) for each in stretch.answer))}"
+        return f"{values} → {' to '.join(dict.fromkeys(rounded_text(each, 4) for each in stretch.answer))}"
     return f"{values} → {stretch.answer or 'undecided'}"
 
 

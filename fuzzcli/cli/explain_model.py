@@ -6,20 +6,15 @@ import numpy as np
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from fuzzcli.analysis.axes import extent, outputs_behind
-from fuzzcli.analysis.sentences import (
-    cell_text,
-    figure,
-    listed,
-    output_sentences,
-    rule_sentence,
-    size_text,
-)
-from fuzzcli.cli.console import grid
-from fuzzcli.cli.explain_parts import line_of, more_rules, print_blocks
+from fuzzcli.analysis.axes import extent
+from fuzzcli.analysis.sentences import cell_text, output_sentences, rule_sentence, size_text
+from fuzzcli.analysis.variables import outputs_behind
+from fuzzcli.cli.explain_parts import print_blocks
+from fuzzcli.cli.grid import grid, more_text
 from fuzzcli.model.model import Model
 from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Rule, Variable
+from fuzzcli.model.wording import line_text, listed, rounded_text
 from fuzzcli.tables.table import Table
 
 _RULES_SHOWN = 40
@@ -47,9 +42,9 @@ def _sentences(model: Model, rules: Sequence[Rule], most: int) -> RenderableType
     table = grid("line", "rule")
     table.columns[0].justify = "right"
     for rule in rules[:most]:
-        table.add_row(line_of(rule), rule_sentence(model, rule))
+        table.add_row(line_text(rule), rule_sentence(model, rule))
     if len(rules) > most:
-        table.add_row("", more_rules(len(rules) - most))
+        table.add_row("", more_text(len(rules) - most))
     return table
 
 
@@ -90,7 +85,7 @@ def _skyline(shape: Shape, low: float, high: float) -> str:
 
 
 def _scale(low: float, high: float) -> str:
-    left, middle, right = cell_text(low), figure(low / 2 + high / 2, 6), cell_text(high)
+    left, middle, right = cell_text(low), rounded_text(low / 2 + high / 2, 6), cell_text(high)
     line = middle.center(_PLOT_WIDTH)
     if max(len(left), len(right)) >= line.index(middle):
         line = " " * _PLOT_WIDTH

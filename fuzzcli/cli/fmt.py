@@ -2,13 +2,20 @@
 
 import sys
 from collections.abc import Iterator
+from difflib import unified_diff
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from fuzzcli.cli.console import show
+from fuzzcli.api.sources import read_rule_text
+from fuzzcli.cli.app import BAD_INPUT
+from fuzzcli.cli.console import say, show_failure
+from fuzzcli.language.parser import parse
+from fuzzcli.language.printer import print_model
 from fuzzcli.model.diagnostics import FuzzError, error
+from fuzzcli.tables.options import RULE_SUFFIXES
+from fuzzcli.tables.writing import write_text
 
 _STANDARD_INPUT = Path("-")
 
@@ -37,8 +44,8 @@ def command(
     for path in files:
         try:
             changed += _format(path, write=not (check or diff), diff=diff)
-        except FuzzError as failure:
-            show(failure.diagnostics, failure.path, failure.text)
+        except (FuzzError, OSError) as failure:
+            show_failure(failure, str(path))
             failed += 1
     if files != [_STANDARD_INPUT]:
         counts = {
@@ -46,11 +53,9 @@ def command(
             "already formatted": len(files) - changed - failed,
             "with errors": failed,
         }
-        print(
-            ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) + ".", file=sys.stderr
-        )
+        say(", ".join(f"{count:,} {what}" for what, count in counts.items() if count) + ".")
     if failed or (changed and (check or diff)):
-        raise typer.Exit(2 if failed else 1)
+        raise typer.Exit(BAD_INPUT if failed else 1)
 
 
 def _files(paths: list[Path]) -> Iterator[Path]:
@@ -67,21 +72,14 @@ def _files(paths: list[Path]) -> Iterator[Path]:
 
 def _format(path: Path, *, write: bool, diff: bool) -> bool:
     """Whether the file was not in the layout."""
-    from fuzzcli.api.sources import read_rule_text
-
-    if path.suffix.lower() in (".fis", ".fcl", ".fll"):
+    if path.suffix.lower() in RULE_SUFFIXES - {".fuzz"}:
         advice = f"convert it with: fuzz export {path} -o {path.with_suffix('.fuzz')}"
         raise error("not-fuzz", "only .fuzz files can be formatted", advice, path=str(path))
-    try:
-        text = read_rule_text(path)
-        formatted = _formatted(text, str(path))
-        if write:
-            _write(path, text, formatted)
-    except OSError as failure:
-        raise error("file-error", failure.strerror or str(failure), path=str(path)) from None
+    text = read_rule_text(path)
+    formatted = print_model(parse(text, str(path)))
+    if write:
+        _write(path, text, formatted)
     if diff:
-        from difflib import unified_diff
-
         old, new = (
             [f"{line}\n" for line in each.removesuffix("\n").split("\n")] for each in (text, formatted)
         )
@@ -91,16 +89,7 @@ def _format(path: Path, *, write: bool, diff: bool) -> bool:
     return formatted != text
 
 
-def _formatted(text: str, path: str) -> str:
-    from fuzzcli.language.parser import parse
-    from fuzzcli.language.printer import print_model
-
-    return print_model(parse(text, path))
-
-
 def _write(path: Path, text: str, formatted: str) -> None:
-    from fuzzcli.tables.writing import write_text
-
     if path == _STANDARD_INPUT:
         sys.stdout.write(formatted)
     elif formatted != text:

@@ -1,59 +1,51 @@
 """`fuzz report`."""
 
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from fuzzcli.analysis.assess.request import Request
+from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.cli.arguments import (
+    AllOption,
     DataArgument,
     ModelArgument,
+    OutputNameOption,
     TnormOption,
     apply_tnorm,
     comma_list,
-    with_reading,
+    destination,
+    option,
 )
-from fuzzcli.cli.console import progress, show
-from fuzzcli.cli.eval_options import (
-    GroupOption,
-    JudgedOutputOption,
-    LabelsOption,
-    PositiveOption,
-    SubgroupsOption,
-)
-from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
+from fuzzcli.cli.console import progress, say, show
+from fuzzcli.cli.eval_options import GroupOption, MissingOption, PositiveOption, SubgroupsOption, TargetOption
+from fuzzcli.cli.options.reading import with_reading
+from fuzzcli.learn.preparation import with_missing
+from fuzzcli.model.diagnostics import FuzzError, error
+from fuzzcli.model.notices import note
+from fuzzcli.report.history import Run, read_runs
+from fuzzcli.report.subject import Subject
 from fuzzcli.tables.options import AUTOMATIC, Reading
-
-if TYPE_CHECKING:
-    from fuzzcli.report.history import Run
 
 
 @with_reading
 def command(
     model: ModelArgument,
     data: DataArgument,
-    page: Annotated[
-        str, typer.Option("-o", "--out", metavar="HTML", help="The page to write, or - for standard output.")
-    ] = "report.html",
-    figures: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Also write each figure as a file in this folder.")
-    ] = None,
+    page: Annotated[str, destination("HTML", "The page to write; - is standard output.")] = "report.html",
+    figures: Annotated[str | None, option("DIR", "Also write each figure as a file in this folder.")] = None,
     kind: Annotated[Literal["svg", "png"], typer.Option("--format", help="The kind of those files.")] = "svg",
     start: Annotated[
-        str | None, typer.Option("--from", metavar="MODEL", help="The file before training, to compare with.")
+        str | None, option("MODEL", "The file before training, to compare with.", "--from")
     ] = None,
-    history: Annotated[
-        str | None, typer.Option(metavar="CSV", help="The file that fuzz train --history wrote.")
-    ] = None,
+    history: Annotated[str | None, option("CSV", "The file that fuzz train --history wrote.")] = None,
     surface: Annotated[
         str | None,
-        typer.Option(metavar="A,B", help="The surface's inputs. Default: the two that matter most."),
+        option("A,B", "The surface's inputs. Default: the two that matter most."),
     ] = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
-    everything: Annotated[
-        bool, typer.Option("--all", help="Show every rule and input, however many.")
-    ] = False,
+    title: Annotated[str | None, option("TEXT", "The page's heading.")] = None,
+    everything: AllOption = False,
     min_rows: Annotated[
         int, typer.Option(metavar="N", min=3, help="The fewest rows that a bar, band or case may stand for.")
     ] = 5,
@@ -64,13 +56,12 @@ def command(
         list[int] | None,
         typer.Option("--row", metavar="N", min=1, help="Explain this real row, counted from 1."),
     ] = None,
-    identifier: Annotated[
-        str | None, typer.Option("--id", metavar="COL", help="Name real rows by this column.")
-    ] = None,
-    target: LabelsOption = None,
-    output: JudgedOutputOption = None,
+    identifier: Annotated[str | None, option("COL", "Name real rows by this column.", "--id")] = None,
+    target: TargetOption = None,
+    output: OutputNameOption = None,
     positive: PositiveOption = None,
     group: GroupOption = None,
+    missing: MissingOption = None,
     by: SubgroupsOption = None,
     tnorm: TnormOption = None,
     reading: Reading = AUTOMATIC,
@@ -81,23 +72,25 @@ def command(
 
     Example: fuzz report epilepsy epilepsy -o report.html --figures figures
     """
-    from fuzzcli.analysis.assess.assessment import Request
-    from fuzzcli.analysis.outcomes import output_for, pick_output
-    from fuzzcli.api.sources import load_model, load_table
+    # These import matplotlib, which --help should not wait for.
     from fuzzcli.cli.report_files import check_destinations, write_report
-    from fuzzcli.engine.program import Program
-    from fuzzcli.report.page import Wishes, gather
-    from fuzzcli.report.subject import Subject
+    from fuzzcli.report.contents import Wishes, gather
 
     if identifier is not None and not (show_rows or rows):
         raise error("bad-option", "--id names real rows, and none is shown", "add --show-rows or --row N")
     given = {"Model": model, "Data": data, "Started from": start, "History": history}
     files = {part: name for part, name in given.items() if name is not None}
     check_destinations(page, figures, files.values())
-    loaded = apply_tnorm(load_model(model), tnorm)
-    earlier = None if start is None else apply_tnorm(load_model(start), tnorm)
-    judged = pick_output(loaded, output) if output else output_for(loaded, target)
-    request = Request(Program(loaded), judged, target or judged.header, positive, group, tuple(by or ()))
+    request = Request.of(
+        apply_tnorm(load_model(model), tnorm),
+        target=target,
+        output=output,
+        positive=positive,
+        group=group,
+        by=by or (),
+        missing=missing or (),
+    )
+    earlier = None if start is None else with_missing(apply_tnorm(load_model(start), tnorm), request.gaps)
     headers = [*request.headers, *(earlier.read_headers if earlier else ()), *filter(None, [identifier])]
     # A folder's name can tell whose machine or whose data this is.
     sources = {part: "standard input" if name == "-" else Path(name).name for part, name in files.items()}
@@ -111,18 +104,15 @@ def command(
         report = gather(Subject(request, table, 1 if show_rows else min_rows), wishes, report_progress)
         written, notices = write_report(report, page, figures, kind)
     show([*report.assessment.notices, *notices])
-    print(written, file=sys.stderr)
+    say(written)
 
 
-def _read_history(name: str) -> "tuple[Run, ...]":
-    from fuzzcli.api.sources import load_table
-    from fuzzcli.report.history import read_runs
-
+def _read_history(name: str) -> tuple[Run, ...]:
     try:
         return tuple(read_runs(load_table(name)))
     except FuzzError as refusal:
         if refusal.diagnostics[0].code != "empty-table":
             raise
     message = "the history has no epochs, so the page has no training curves"
-    show([Diagnostic("no-history", message, severity="note")], name)
+    show([note("no-history", message)], name)
     return ()

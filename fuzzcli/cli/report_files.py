@@ -4,15 +4,18 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from fuzzcli.analysis.sentences import counted
+from fuzzcli.cli.destinations import check_destination
 from fuzzcli.model.diagnostics import Diagnostic, error
+from fuzzcli.model.notices import warning
+from fuzzcli.model.wording import counted
 from fuzzcli.report.charts.canvas import figure_file
-from fuzzcli.report.page import Report, page_html
-from fuzzcli.tables.writing import atomic_file, refuse_overwriting, write_text
+from fuzzcli.report.contents import Report
+from fuzzcli.report.page import page_html
+from fuzzcli.tables.writing import atomic_file, write_text
 
 
 def check_destinations(page: str, figures: str | None, inputs: Collection[str]) -> None:
-    refuse_overwriting(page, *inputs)
+    check_destination(page, *inputs)
     if Path(page).suffix.lower() not in (".html", ".htm", ""):
         advice = "end its name in .html; a browser prints it to PDF, and --figures writes pictures"
         raise error("bad-output", "the report is an HTML page", advice, path=page)
@@ -37,5 +40,5 @@ def write_report(report: Report, page: str, figures: str | None, kind: str) -> t
         written += f", and {counted(len(files), 'figure')} in {figures}"
         if not all(lettered for _, lettered in files.values()):
             message = "the PNG files' font lacks some letters of your names"
-            notices.append(Diagnostic("no-glyph", message, help="use --format svg", severity="warning"))
-    return f"Wrote {written}.", notices
+            notices.append(warning("no-glyph", message, "use --format svg"))
+    return f"Wrote {written}", notices

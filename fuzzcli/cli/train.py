@@ -5,11 +5,31 @@ from typing import Annotated, Any
 
 import typer
 
+from fuzzcli.analysis.doubts import doubts
 from fuzzcli.analysis.estimate import Validation
 from fuzzcli.analysis.study import study
 from fuzzcli.api.sources import load_model, load_table, locate
-from fuzzcli.cli.arguments import DataArgument, JsonOption, MissingOption, reading_flags, with_reading
+from fuzzcli.cli.arguments import (
+    ConfigOption,
+    DataArgument,
+    ForceOption,
+    JsonOption,
+    destination,
+    given_flags,
+    option,
+)
 from fuzzcli.cli.console import print_json, progress, show
+from fuzzcli.cli.eval_options import (
+    CategoricalOption,
+    FeaturesOption,
+    GroupOption,
+    IgnoreOption,
+    MissingOption,
+    PositiveOption,
+    TargetOption,
+    TaskOption,
+)
+from fuzzcli.cli.options.reading import reading_flags, with_reading
 from fuzzcli.cli.train_files import check_destinations, default_output, history_text
 from fuzzcli.cli.train_flags import with_method_flags
 from fuzzcli.cli.train_json import study_json
@@ -20,7 +40,8 @@ from fuzzcli.learn.recipe import Recipe, read_config, read_recipe
 from fuzzcli.learn.screening import screen
 from fuzzcli.learn.settings import bad_option, coerce
 from fuzzcli.learn.training import learner_of
-from fuzzcli.model.diagnostics import Diagnostic, error
+from fuzzcli.model.diagnostics import error
+from fuzzcli.model.notices import note
 from fuzzcli.tables.options import AUTOMATIC, Reading
 from fuzzcli.tables.writing import write_text
 
@@ -28,64 +49,44 @@ _PATHS = ("output", "from", "history")
 _NO_EPOCHS = "this run had no epochs, so the history is empty"
 
 
-def _flag(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help, show_default=False)
-
-
 @with_reading
 @with_method_flags
 def command(
     data: DataArgument,
     output: Annotated[
-        str | None, _flag("MODEL", "The file to write. Default: DATA's name with .fuzz.", "--output", "-o")
+        str | None, destination("MODEL", "The file to write. Default: DATA's name with .fuzz.")
     ] = None,
-    method: Annotated[str | None, _flag("NAME", f"{', '.join(METHOD_NAMES)}. Default: the first.")] = None,
+    method: Annotated[str | None, option("NAME", f"{', '.join(METHOD_NAMES)}. Default: the first.")] = None,
     start: Annotated[
-        str | None, _flag("MODEL", "Keep this file's rules and tune its numbers.", "--from")
+        str | None, option("MODEL", "Keep this file's rules and tune its numbers.", "--from")
     ] = None,
     cv: Annotated[
         int | None,
-        _flag(
+        option(
             "K", "Folds for the estimate; 0 skips it. Default: 5, or one held-out fifth above 100,000 rows."
         ),
     ] = None,
     sizes: Annotated[
         bool, typer.Option("--sizes", help="Also show the estimate against the number of rules.")
     ] = False,
-    seed: Annotated[int | None, _flag("N", "The same data and seed give the same file. Default: 0.")] = None,
-    config: Annotated[str | None, _flag("YAML", "Options from a file; flags override it.")] = None,
-    history: Annotated[str | None, _flag("CSV", "Write the error and step size of each epoch.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace a file even if it was edited.")] = False,
+    seed: Annotated[int | None, option("N", "The same data and seed give the same file. Default: 0.")] = None,
+    config: ConfigOption = None,
+    history: Annotated[str | None, option("CSV", "Write the error and step size of each epoch.")] = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
-    target: Annotated[str | None, _flag("COL", "The column to predict. Default: the last.")] = None,
-    task: Annotated[
-        str | None,
-        _flag(
-            "KIND",
-            "classification or regression. Default: words, or a few whole numbers, are classes.",
-        ),
-    ] = None,
-    features: Annotated[
-        list[str] | None, _flag("COL,…", "Learn from these columns only, even if they look like ids.")
-    ] = None,
-    ignore: Annotated[list[str] | None, _flag("COL,…", "Leave these columns out.")] = None,
-    categorical: Annotated[
-        list[str] | None, _flag("COL,…", "Read these columns' numbers as categories.")
-    ] = None,
+    target: TargetOption = None,
+    task: TaskOption = None,
+    features: FeaturesOption = None,
+    ignore: IgnoreOption = None,
+    categorical: CategoricalOption = None,
     missing: MissingOption = None,
-    group: Annotated[
-        str | None,
-        _flag(
-            "COL",
-            "Keep rows that share this column's value, such as a patient's, in one fold.",
-        ),
-    ] = None,
-    positive: Annotated[str | None, _flag("CLASS", "The class to detect.")] = None,
+    group: GroupOption = None,
+    positive: PositiveOption = None,
     min_sensitivity: Annotated[
         float | None,
-        _flag("P", "Set the threshold that finds this share of the positive class, as in 0.95."),
+        option("P", "Set the threshold that finds this share of the positive class, as in 0.95."),
     ] = None,
-    class_weights: Annotated[list[str] | None, _flag("WEIGHTS", "balanced, or CLASS=WEIGHT,…")] = None,
+    class_weights: Annotated[list[str] | None, option("WEIGHTS", "balanced, or CLASS=WEIGHT,…")] = None,
     reading: Reading = AUTOMATIC,
     **options: Any,
 ) -> None:
@@ -117,7 +118,7 @@ def command(
         "class_weights": class_weights,
         **options,
     }
-    given = _merged(config, flags)
+    given = (read_config(config) if config else {}) | given_flags(flags)
     paths = {name: coerce(name, given.pop(name), str) for name in _PATHS if name in given}
     recipe, folds = _settle(given, paths.get("from"), sizes)
     output, history = paths.get("output") or default_output(data, paths.get("from")), paths.get("history")
@@ -133,10 +134,10 @@ def command(
 
     # Someone may have saved an edit while the rules were being learned.
     check_destinations(output, history, inputs, force)
-    later = result.notices
+    later = list(doubts(result))
     if history is not None:
         write_text(history, history_text(result.fitted.history))
-        later += [] if result.fitted.history else [Diagnostic("no-history", _NO_EPOCHS, severity="note")]
+        later += [] if result.fitted.history else [note("no-history", _NO_EPOCHS)]
     write_text(output, print_model(result.fitted.model))
     if as_json:
         print_json(study_json(result, output, notices + later))
@@ -145,14 +146,6 @@ def command(
 
         show_study(result, output, ["DATA" if data == "-" else data, *reading_flags(reading)])
     show(later)
-
-
-def _merged(config: str | None, flags: dict[str, Any]) -> dict[str, Any]:
-    given = {} if config is None else read_config(config)
-    for name, value in flags.items():
-        if value is not None:
-            given[name] = ",".join(value) if isinstance(value, list) else value
-    return given
 
 
 def _settle(given: dict[str, Any], start: str | None, sizes: bool) -> tuple[Recipe, int | None]:

@@ -1,15 +1,17 @@
 """The files that `fuzz train` writes, and the checks that keep it from destroying any."""
 
+import csv
+import io
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from fuzzcli.cli.destinations import KEPT_ADVICE, check_destination
 from fuzzcli.language.limits import MAX_BYTES
 from fuzzcli.learn.method import Epoch
 from fuzzcli.learn.provenance import is_untouched
 from fuzzcli.model.diagnostics import error
 from fuzzcli.tables.options import RULE_SUFFIXES, TABLE_SUFFIXES
-from fuzzcli.tables.writing import refuse_overwriting
 
 _HISTORY_HEADER = ",".join(Epoch._fields)
 
@@ -24,8 +26,9 @@ def default_output(data: str, start: str | None) -> str:
 def check_destinations(output: str, history: str | None, inputs: Iterable[str], force: bool) -> None:
     """Raise unless the rule file and the history can be written without loss."""
     for path in filter(None, (output, history)):
-        refuse_overwriting(path, *inputs)
-        _require_writable(path)
+        if path == "-":
+            raise error("bad-output", "train prints its report, so its files need names other than -")
+        check_destination(path, *inputs)
     if (suffix := Path(output).suffix.lower()) in (RULE_SUFFIXES | TABLE_SUFFIXES) - {".fuzz"}:
         then = "export MODEL.fuzz" if suffix in RULE_SUFFIXES else "score MODEL.fuzz DATA"
         advice = f"train to a .fuzz file, then: fuzz {then} -o {output}"
@@ -34,26 +37,13 @@ def check_destinations(output: str, history: str | None, inputs: Iterable[str], 
         raise error("bad-output", "--history and -o name the same file", path=output)
     if force:
         return
-    advice = "give another name, or add --force to replace it"
     if (text := _existing_text(output)) and not is_untouched(text):
         message = "this file was written or edited by hand, and would be lost"
-        raise error("edited-file", message, advice, path=output)
+        raise error("edited-file", message, KEPT_ADVICE, path=output)
     if history and (text := _existing_text(history)) and not text.startswith(_HISTORY_HEADER):
         raise error(
-            "edited-file", "this file is not a training history, and would be lost", advice, path=history
+            "edited-file", "this file is not a training history, and would be lost", KEPT_ADVICE, path=history
         )
-
-
-def _require_writable(name: str) -> None:
-    path = Path(name)
-    if name == "-":
-        raise error("bad-output", "train prints its report, so its files need names other than -")
-    if path.is_dir():
-        raise error("bad-output", "this is a folder, not a file", path=name)
-    if not path.parent.is_dir():
-        raise error("bad-output", f'there is no folder "{path.parent}"', path=name)
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise error("bad-output", "there is no permission to write here", path=name)
 
 
 def _existing_text(name: str) -> str:
@@ -65,9 +55,6 @@ def _existing_text(name: str) -> str:
 
 def history_text(history: Iterable[Epoch]) -> str:
     """CSV with one line for each epoch."""
-    import csv
-    import io
-
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(Epoch._fields)

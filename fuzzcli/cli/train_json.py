@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from fuzzcli.analysis.checking import diagnostic_json
 from fuzzcli.analysis.diff import diff_models
-from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, rule_json
+from fuzzcli.analysis.diff_json import changes_json
+from fuzzcli.analysis.evaluation_json import coverage_json, evaluation_json, figures_json
+from fuzzcli.analysis.plain import Json, diagnostics_json
 from fuzzcli.analysis.study import Study
 from fuzzcli.learn.training import learner_of
 from fuzzcli.model.diagnostics import Diagnostic
@@ -15,19 +16,19 @@ def study_json(study: Study, path: str, notices: Iterable[Diagnostic]) -> Json:
     counts = data.class_counts.tolist() if data.output.classes else []
     folds = study.validation.fits if study.validation else 0
     return {
-        "model": path,
+        "path": path,
         "method": learner_of(study.recipe).name,
         "task": data.task,
         "target": data.output.header,
         "rows": len(data),
         "classes": dict(zip(data.output.classes, counts, strict=True)),
         "inputs": [each.name for each in model.inputs],
-        "rules": [rule_json(rule) for rule in study.rules],
+        "rules": [coverage_json(rule) for rule in study.rules],
         "conditions": model.condition_count,
         "impact": dict(study.fitted.impact),
         "estimate": study.estimate and {"folds": folds, **evaluation_json(study.estimate)},
         "before": study.before and evaluation_json(study.before),
-        "changes": start and [change._asdict() for change in diff_models(start, model)],
+        "changes": start and changes_json(diff_models(start, model)),
         "sizes": [
             {
                 "max_rules": limit,
@@ -37,5 +38,5 @@ def study_json(study: Study, path: str, notices: Iterable[Diagnostic]) -> Json:
             }
             for limit, rules, conditions, estimate in study.sizes
         ],
-        "diagnostics": [diagnostic_json(each) for each in notices],
+        "diagnostics": diagnostics_json(notices),
     }

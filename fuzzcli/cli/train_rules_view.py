@@ -9,21 +9,18 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from fuzzcli.analysis.coverage import RuleCoverage
-from fuzzcli.analysis.metric_names import UNDEFINED, value_text
-from fuzzcli.analysis.sentences import counted
-from fuzzcli.cli.console import grid, out
+from fuzzcli.analysis.metric_names import AMOUNT, UNDEFINED
+from fuzzcli.cli.console import out, screen_width
+from fuzzcli.cli.grid import grid
 from fuzzcli.language.phrases import conclusion_text, name_text, rule_words, shape_text
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Rule
+from fuzzcli.model.wording import counted
 from fuzzcli.stats.intervals import Figure
 
 RULE_LINES, TERM_LINES, SIDE_LINES = 100, 30, 3
 """The most lines for all rules, for all terms, and for one side of a rule. The rest is left to the file."""
 _KEYWORDS = r"\b(?:IF|THEN|AND|OR|IS|NOT|WITH|BASELINE|AT LEAST|AT MOST)\b"
-
-
-def screen_width() -> int:
-    return min(out.width, 120) if out.is_terminal else 80
 
 
 def show_rules(model: Model, coverage: Sequence[RuleCoverage]) -> None:
@@ -73,7 +70,7 @@ def _legend(model: Model) -> str:
 def _record(rule: RuleCoverage) -> str:
     if rule.precision.value is not None:
         return f"{rule.precision.value:.0%}"
-    return value_text("bias", rule.mean) if rule.mean is not None else UNDEFINED * (not rule.rows)
+    return AMOUNT.value_text(rule.mean) if rule.mean is not None else UNDEFINED * (not rule.rows)
 
 
 def _show_line(margin: str, line: str) -> None:

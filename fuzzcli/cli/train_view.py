@@ -5,20 +5,21 @@ import textwrap
 
 from rich.text import Text
 
+from fuzzcli.analysis.caveats import undecided_causes
+from fuzzcli.analysis.crossvalidation import splitting_word
 from fuzzcli.analysis.diff import diff_models
 from fuzzcli.analysis.estimate import Size, Validation, constant_accuracy
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.metric_names import METRICS, figure_text, interval_text, value_text
-from fuzzcli.analysis.sentences import counted
+from fuzzcli.analysis.metric_names import METRICS
 from fuzzcli.analysis.study import Study
-from fuzzcli.cli.console import grid, out
+from fuzzcli.cli.console import out, screen_width
 from fuzzcli.cli.diff_view import show_changes
-from fuzzcli.cli.figures import numbers_grid
-from fuzzcli.cli.train_rules_view import screen_width, show_impact, show_rules, show_terms
-from fuzzcli.engine.inference import Status
+from fuzzcli.cli.grid import grid, numbers_grid
+from fuzzcli.cli.train_rules_view import show_impact, show_rules, show_terms
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.training import learner_of
 from fuzzcli.model.labels import number_text
+from fuzzcli.model.wording import counted
 
 _MOST_CLASSES = 12
 _GLUE = "\N{NO-BREAK SPACE}"
@@ -83,7 +84,7 @@ def _show_threshold(study: Study) -> None:
 
 
 def _scheme(validation: Validation, estimate: Evaluation) -> str:
-    manner = "stratified" if validation.data.groups is None else "grouped"
+    manner = splitting_word(validation.data)
     if validation.fits == 1:
         return f"a {manner} hold-out of {estimate.rows:,}"
     return f"{manner} {validation.fits}-fold cross-validation"
@@ -94,15 +95,15 @@ def _show_estimate(estimate: Evaluation, before: Evaluation | None) -> None:
     table = grid("", "") if before is None else grid("", "before", "after")
     target = estimate.target
     for name in ("accuracy", "balanced_accuracy", "auc") if target.classes else ("r2", "rmse", "mae"):
-        table.add_row(METRICS[name].label, *(figure_text(name, each.metrics[name]) for each in shown))
+        table.add_row(METRICS[name].label, *(METRICS[name].figure_text(each.metrics[name]) for each in shown))
         if name == "accuracy" and before is None:
             commonest, accuracy = constant_accuracy(estimate)
-            table.add_row(f"  if always {commonest}", value_text(name, accuracy), style="dim")
+            table.add_row(f"  if always {commonest}", METRICS[name].value_text(accuracy), style="dim")
     for label, name, of in _class_lines(estimate):
-        table.add_row(label, *(figure_text(name, each.per_class[of][name]) for each in shown))
+        table.add_row(label, *(METRICS[name].figure_text(each.per_class[of][name]) for each in shown))
     if any(each.undecided for each in shown):
         label = "Undecided, so wrong" if target.classes else "Undecided"
-        table.add_row(label, *(each.statuses_text(min(Status), Status.TIE) or "0" for each in shown))
+        table.add_row(label, *(undecided_causes(each) or "0" for each in shown))
     out.print(table)
 
 
@@ -127,8 +128,8 @@ def _show_sizes(sizes: list[Size]) -> None:
             str(limit),
             f"{rules:.1f}",
             f"{conditions:.1f}",
-            value_text(name, figure.value),
-            Text(interval_text(name, figure), "dim"),
-            value_text(second, evaluation.metrics[second].value),
+            METRICS[name].value_text(figure.value),
+            Text(METRICS[name].interval_text(figure), "dim"),
+            METRICS[second].value_text(evaluation.metrics[second].value),
         )
     out.print(table)

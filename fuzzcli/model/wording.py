@@ -1,6 +1,8 @@
-"""Counts, lists and computed numbers as messages and reports spell them."""
+"""Counts, lists, computed numbers and line numbers as messages and reports spell them."""
 
 from collections.abc import Sequence
+
+from fuzzcli.model.statements import Written
 
 
 def counted(count: int, noun: str) -> str:
@@ -21,3 +23,12 @@ def listed_in_part(shown: Sequence[str], total: int) -> str:
 def rounded_text(value: float, digits: int = 3) -> str:
     """A computed number to a few significant digits, with its whole part in full."""
     return f"{value:.0f}" if 10**digits <= abs(value) + 0.5 < 1e12 else f"{value + 0.0:.{digits}g}"
+
+
+def line_of(item: Written | None) -> int | None:
+    """None for a statement that was not read from a file."""
+    return item.span.line if item and item.span else None
+
+
+def line_text(item: Written) -> str:
+    return str(line_of(item) or "")

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fuzzcli.analysis.axes import outputs_behind
-from fuzzcli.analysis.explanation import Effect, Explanation, Reading
-from fuzzcli.analysis.sentences import cell_text, counted, figure
+from fuzzcli.analysis.explanation import Effect, Explanation, InputReading, scores_text
+from fuzzcli.analysis.sentences import answer_text, cell_text
+from fuzzcli.analysis.variables import outputs_behind
 from fuzzcli.engine.inference import Status
 from fuzzcli.model.conditions import atoms
+from fuzzcli.model.wording import counted, rounded_text
 from fuzzcli.report.cases import Case
+from fuzzcli.report.rule_lines import RuleLine, rule_line
 from fuzzcli.report.subject import Subject
-from fuzzcli.report.wording import RuleLine, Stated, rule_line
+from fuzzcli.report.wording import Stated
 
 _CASE_RULES, _CASE_INPUTS = 5, 12
 _NEGLIGIBLE = 0.01
@@ -30,7 +32,7 @@ class Card(NamedTuple):
 
 def card(subject: Subject, case: Case) -> Card:
     own = case.explanations[subject.output.name]
-    answer = figure(own.prediction, 4) if isinstance(own.prediction, float) else own.prediction or "undecided"
+    answer = answer_text(own.prediction, 4)
     effects = _effects(subject, case)
     unit = _unit(subject)
     notable = (each for each in effects[:_CASE_RULES] if _size(each) >= _NEGLIGIBLE * _size(effects[0]))
@@ -64,13 +66,15 @@ def _unit(subject: Subject) -> str:
 
 
 def _fired(subject: Subject, effect: Effect, unit: str) -> RuleLine:
-    line = rule_line(subject, [effect.link], effect.strength, figure(effect.strength, 2))
+    line = rule_line(subject, [effect.link], effect.strength, rounded_text(effect.strength, 2))
     if unit == "Share":
         return line._replace(quality=Stated("" if effect.share is None else f"{effect.share:.0%}"))
-    return line._replace(quality=Stated("" if effect.contribution is None else figure(effect.contribution)))
+    return line._replace(
+        quality=Stated("" if effect.contribution is None else rounded_text(effect.contribution))
+    )
 
 
-def _cell(reading: Reading) -> tuple[str, str, str]:
+def _cell(reading: InputReading) -> tuple[str, str, str]:
     name, value = reading.input.name, reading.value
     if value is None:
         return name, "empty" if reading.empty else "unreadable", ""
@@ -87,11 +91,9 @@ def _remarks(subject: Subject, explanation: Explanation, more: int) -> Iterator[
     if more:
         yield f"{counted(more, 'more rule')} added less."
     if explanation.baselines:
-        starts = (f"{name} {figure(amount, 4)}" for name, amount in explanation.baselines.items())
+        starts = (f"{name} {rounded_text(amount, 4)}" for name, amount in explanation.baselines.items())
         yield f"Baseline: {', '.join(starts)}."
     if any(explanation.scores.values()):
-        ranked = sorted(explanation.scores.items(), key=lambda item: -item[1])[:3]
-        word = "Probabilities" if subject.target.probabilities else "Scores"
-        yield f"{word}: {', '.join(f'{name} {score:z.3f}' for name, score in ranked)}."
+        yield f"{scores_text(subject.model, explanation, 3)}."
     if explanation.status != Status.OK:
         yield f"Status: {explanation.status_text}."

@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 
 from fuzzcli.analysis.explanation import Explanation, explain_case
-from fuzzcli.analysis.sentences import counted, figure
+from fuzzcli.analysis.rows import find_row
 from fuzzcli.model.arrays import Floats, Ints
-from fuzzcli.model.diagnostics import error
+from fuzzcli.model.wording import counted, rounded_text
 from fuzzcli.report.blending import Blender
 from fuzzcli.report.subject import Subject, drawable
 
@@ -35,11 +35,7 @@ class Casebook:
 
     def asked(self, numbers: Sequence[int]) -> list[Case]:
         """Real rows, counted from 1."""
-        whole = self._subject.whole
-        if beyond := [number for number in numbers if number > whole.rows]:
-            message = f"there is no row {beyond[0]:,}: the table has {counted(whole.rows, 'row')}"
-            raise error("no-such-row", message, path=whole.path)
-        return [self._real(f"Row {number:,}", number - 1) for number in numbers]
+        return [self._real(f"Row {number:,}", number) for number in numbers]
 
     def chosen(self) -> list[Case]:
         if not self._subject.output.classes:
@@ -82,7 +78,7 @@ class Casebook:
         subject = self._subject
         for circle in self._blender.circles(rows):
             if not subject.private:
-                return self._real(title, int(subject.places[circle[0]]))
+                return self._real(title, int(subject.places[circle[0]]) + 1)
             cells = self._blender.blend(circle)
             alike = not subject.output.classes or self._gets(cells, subject.outcomes.predicted[circle[0]])
             if alike and not self._blender.singles_out(cells):
@@ -120,19 +116,18 @@ class Casebook:
         explanations = explain_case(self._subject.model, self._subject.table_of(cells[None]))
         return self._case(title, origin, truth, explanations)
 
-    def _real(self, title: str, row: int) -> Case:
+    def _real(self, title: str, number: int) -> Case:
         subject, header = self._subject, self._identifier
-        name = f", {header} {subject.whole.column(header).text(row)}" if header else ""
-        explanations = explain_case(subject.model, subject.whole, row)
-        return self._case(
-            title, f"Row {row + 1:,} of the table{name}.", subject.whole_truth[row], explanations
-        )
+        row = find_row([subject.whole], number)
+        name = f", {header} {row.column(header).text(0)}" if header else ""
+        origin = f"Row {number:,} of the table{name}."
+        return self._case(title, origin, subject.whole_truth[number - 1], explain_case(subject.model, row))
 
     def _case(self, title: str, origin: str, truth: float, explanations: dict[str, Explanation]) -> Case:
         output = self._subject.output
         if np.isnan(truth):
             return Case(title, origin, "not known", False, explanations)
         if not output.classes:
-            return Case(title, origin, figure(truth, 4), False, explanations)
+            return Case(title, origin, rounded_text(truth, 4), False, explanations)
         name = output.classes[int(truth)]
         return Case(title, origin, name, explanations[output.name].prediction != name, explanations)

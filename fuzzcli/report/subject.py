@@ -1,16 +1,18 @@
 """What a report is about: a model, its answers on labelled rows, and what may be shown of those rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from fuzzcli.analysis.assess.assessment import Request
-from fuzzcli.analysis.axes import inputs_behind
+from fuzzcli.analysis.assess.assessment import Assessment, assess
+from fuzzcli.analysis.assess.request import Request
 from fuzzcli.analysis.importance import input_importance
-from fuzzcli.analysis.outcomes import Outcomes, Target, read_truth
+from fuzzcli.analysis.outcomes import Outcomes, Target
+from fuzzcli.analysis.rows import slices
 from fuzzcli.analysis.trials import Trials
+from fuzzcli.analysis.truth import read_truth
+from fuzzcli.analysis.variables import inputs_behind
 from fuzzcli.engine.cells import CellReader
 from fuzzcli.engine.inference import Answer
 from fuzzcli.learn.preparation import read_groups
@@ -23,11 +25,6 @@ from fuzzcli.tables.table import Table
 _BATCH_ROWS = 100_000
 # Squares and distances of values up to here do not overflow.
 _FARTHEST = 1e150
-
-
-def batches(table: Table) -> Iterator[Table]:
-    for start in range(0, table.rows, _BATCH_ROWS):
-        yield table.take(np.arange(start, min(start + _BATCH_ROWS, table.rows)))
 
 
 def drawable(values: Floats) -> Floats:
@@ -55,9 +52,9 @@ class Subject:
     def private(self) -> bool:
         return self.least > 1
 
-    @cached_property
+    @property
     def target(self) -> Target:
-        return Target.of(self.model, self.output, self.request.positive)
+        return self.request.target
 
     @cached_property
     def trials(self) -> Trials:
@@ -65,7 +62,7 @@ class Subject:
 
     @cached_property
     def whole_truth(self) -> Floats:
-        return read_truth(self.whole, self.output, self.request.labels)
+        return read_truth(self.request.with_gaps(self.whole), self.output, self.request.labels)
 
     @cached_property
     def places(self) -> Ints:
@@ -88,7 +85,8 @@ class Subject:
 
     @cached_property
     def _answers(self) -> list[dict[str, Answer]]:
-        return list(map_in_order(lambda rows: self.request.program.run(rows).answers, batches(self.table)))
+        batches = slices(self.table, _BATCH_ROWS)
+        return list(map_in_order(lambda rows: self.request.program.run(rows).answers, batches))
 
     @cached_property
     def outcomes(self) -> Outcomes:
@@ -102,6 +100,9 @@ class Subject:
         names = inputs_behind(self.model, self.output.name)
         columns = CellReader([self.trials.axes[name].input for name in names]).columns(self.table)
         return dict(zip(names, map(drawable, columns), strict=True))
+
+    def assess(self, request: Request) -> Assessment:
+        return assess(request, slices(self.whole, _BATCH_ROWS))
 
     def computed(self, output: Output) -> Floats:
         """What the model gives for an output on the way to its answer."""

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzzcli.analysis.axes import Axis, Cell
+from fuzzcli.analysis.variables import find_variable
 from fuzzcli.engine.inference import Answer
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import error, suggest
-from fuzzcli.model.labels import label_key
 from fuzzcli.report.blending import Blender
 from fuzzcli.report.pooling import view
 from fuzzcli.report.subject import Subject
@@ -51,9 +51,8 @@ def response_surface(subject: Subject, asked: Sequence[str] = ()) -> Surface | N
 
 
 def _find(subject: Subject, asked: str) -> str:
-    for name in sorted(subject.values, key=lambda name: name != asked):
-        if label_key(asked) in (label_key(name), label_key(subject.model.variables[name].header)):
-            return name
+    if source := find_variable((subject.model.variables[name] for name in subject.values), asked):
+        return source.name
     message = f'{subject.output.name} rests on no input "{asked}"'
     raise error("unknown-input", message, suggest(asked, subject.values))
 

@@ -10,6 +10,8 @@ from fuzzcli.stats.confusion import Confusion
 from fuzzcli.stats.intervals import Figure, proportion
 from fuzzcli.stats.ranking import Ranking
 
+_EVERY_PERCENT = np.arange(1, 100) / 100
+
 
 class Curve(NamedTuple):
     x: Floats
@@ -52,14 +54,11 @@ def average_precision(ranking: Ranking) -> float:
     return float(np.diff(recall, prepend=0.0) @ precision)
 
 
-def net_benefit_curves(ranking: Ranking, thresholds: Floats) -> tuple[Curve, Curve]:
+def net_benefit_curves(ranking: Ranking, thresholds: Floats = _EVERY_PERCENT) -> tuple[Curve, Curve]:
     """Vickers and Elkin's TP/n − FP/n · t/(1 − t): acting on the model's probability, and on everyone."""
     found, mistaken = _at_least(ranking)
-    at, odds, rows = (
-        np.searchsorted(ranking.scores, thresholds),
-        thresholds / (1 - thresholds),
-        sum(ranking.sizes),
-    )
+    at = np.searchsorted(ranking.scores, thresholds)
+    odds, rows = thresholds / (1 - thresholds), sum(ranking.sizes)
     return (
         Curve(thresholds, (found[at] - mistaken[at] * odds) / rows),
         Curve(thresholds, (found[0] - mistaken[0] * odds) / rows),

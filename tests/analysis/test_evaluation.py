@@ -8,8 +8,9 @@ import pytest
 from fuzzcli.analysis.assess.assessment import Assessment
 from fuzzcli.analysis.assess.assessment_json import assessment_json
 from fuzzcli.analysis.compare.contrasts import Contrast, on_one_test_set
+from fuzzcli.analysis.compare.words import verdict
 from fuzzcli.analysis.evaluation import summarise
-from fuzzcli.analysis.metric_names import METRICS, figure_text
+from fuzzcli.analysis.metric_names import METRICS
 from fuzzcli.analysis.outcomes import Outcomes, Target
 from fuzzcli.engine.inference import Status
 
@@ -48,7 +49,7 @@ def test_odd_outcomes_give_sound_figures(classes):
         json.dumps(assessment_json(Assessment(evaluation), points=True), allow_nan=False)
         for figures in (evaluation.metrics, *evaluation.per_class.values()):
             for name, figure in figures.items():
-                assert "nan" not in figure_text(name, figure)
+                assert "nan" not in METRICS[name].figure_text(figure)
                 assert figure.low is None or figure.low <= figure.value <= figure.high
                 if figure.low is not None and (METRICS[name].rate or name in ("auc", "brier")):
                     assert figure.low >= 0 and figure.high <= (
@@ -56,4 +57,4 @@ def test_odd_outcomes_give_sound_figures(classes):
                     )
         for finding in on_one_test_set(first, second, target):
             assert finding.p is None or 0 <= finding.p <= 1
-            assert "nan" not in Contrast("one", "other", finding, [], finding.p).verdict()
+            assert "nan" not in verdict(Contrast("one", "other", finding, [], finding.p))

@@ -1,6 +1,8 @@
 """`fuzz list`, and the bundled tables against their published sizes."""
 
+import runpy
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -43,3 +45,14 @@ def test_saving_a_table(fuzz, tmp_path):
     assert (tmp_path / "flowers.csv").read_bytes() == bundled("dataset")["iris"].read_bytes()
     assert "fuzz export tipper" in fuzz("list", "tipper", "-o", "x.fuzz").err
     assert 'did you mean "wdbc"' in fuzz("list", "wdbcc").err
+
+
+def test_the_epilepsy_table_is_what_its_script_draws_and_both_files_say_what_they_are():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "build_epilepsy.py"))
+    text = bundled("dataset")["epilepsy"].read_text(encoding="utf-8")
+    assert text == script["table_text"]()
+    assert text.startswith("SYNTHETIC")
+    table = load_table("epilepsy")
+    assert (table.rows, len(table.columns)) == (244, 15)
+    first_line = bundled("ruleset")["epilepsy"].read_text(encoding="utf-8").splitlines()[0]
+    assert "model-written, reviewed by no clinician, not for diagnosis" in first_line

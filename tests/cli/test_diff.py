@@ -83,7 +83,7 @@ def test_with_data_the_rows_that_change_and_the_figures(fuzz):
     assert [(row["row"], row["old"], row["new"]) for row in output["changed_rows"]] == [
         (row, "no", "yes") for row in (2, 3, 4)
     ]
-    assert (output["better"], output["worse"], output["p_value"]) == (2, 1, 1.0)
+    assert (output["better"], output["worse"], output["p"]) == (2, 1, 1.0)
     assert [output[side]["metrics"]["accuracy"]["value"] for side in ("before", "after")] == [0.6, 0.8]
     assert "no → yes: 3" in diff(fuzz, new, "d.csv").out
 

@@ -151,7 +151,7 @@ def test_undecided_rows_are_wrong_and_unlabelled_rows_are_left_out(fuzz):
     assert {name: result["metrics"][name]["value"] for name in expected} == expected
     assert result["thresholds"][0]["specificity"] == result["metrics"]["specificity"]
     text = fuzz("eval", "m.fuzz", "d.csv").out
-    assert "3 undecided, counted as wrong" in text and "5 rows without a label" in text
+    assert "3 rows undecided, counted as wrong" in text and "5 rows without a label" in text
 
 
 def test_an_undefined_figure_is_null_and_meets_no_requirement(fuzz):
@@ -236,8 +236,8 @@ def test_several_outputs_and_another_tnorm(fuzz):
     outputs = "OUTPUT p USING defuzzify = sum\nOUTPUT q\nIF a IS on AND b IS on THEN p = 1 AND q = 7\n"
     Path("m.fuzz").write_text(inputs + outputs)
     save("d.csv", "a,b,p,q", [(0.5, 0.5, 0.25, 4)])
-    assert "--output: p, q" in fuzz("eval", "m.fuzz", "d.csv").err
-    choices = (["--output", "p"], ["--output", "p", "--tnorm", "product"], ["--target", "q"])
+    assert "--for: p, q" in fuzz("eval", "m.fuzz", "d.csv").err
+    choices = (["--for", "p"], ["--for", "p", "--tnorm", "product"], ["--target", "q"])
     errors = [
         fuzz("eval", "m.fuzz", "d.csv", "--json", *each).json["metrics"]["mae"]["value"] for each in choices
     ]

@@ -149,3 +149,14 @@ def test_bad_requests_are_refused_before_anything_is_written(fuzz, odd, argument
     outcome = fuzz("report", "odd.fuzz", "private/odd.csv", *arguments)
     assert (outcome.code, message in outcome.err) == (2, True)
     assert sorted(path.name for path in Path().iterdir()) == ["odd.fuzz", "private"]
+
+
+def test_missing_means_what_it_does_in_eval(fuzz):
+    Path("m.fuzz").write_text("INPUT x OUTPUT y CLASSES a, b IF x < 5 THEN y IS a IF x >= 5 THEN y IS b")
+    rows = [*["1,a", "9,b"] * 10, *["999,a"] * 3, *["1,unknown"] * 2]
+    Path("d.csv").write_text("\n".join(["x,y", *rows]))
+    arguments = "m.fuzz", "d.csv", "--missing", "x=999,y=unknown"
+    assert fuzz("report", *arguments).code == 0
+    for text in (Page().text, fuzz("eval", *arguments).out):
+        assert "3 rows undecided, counted as wrong: 3 missing" in text
+        assert "2 rows without a label, left out" in text

@@ -3,7 +3,7 @@ import pytest
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_auc_score
 
-from fuzzcli.analysis.assess.assessment import Request
+from fuzzcli.analysis.assess.request import Request
 from fuzzcli.analysis.evaluation import evaluate
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.engine.program import Program, infer

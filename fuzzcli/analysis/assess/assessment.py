@@ -3,49 +3,29 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzcli.analysis.assess.subgroups import Subgroups, split_cuts
+from fuzzcli.analysis.assess.request import Request
+from fuzzcli.analysis.assess.subgroups import Subgroups
 from fuzzcli.analysis.coverage import CoverageCounter, RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation, Tally
-from fuzzcli.analysis.outcomes import Outcomes, Target, labelled_rows, read_truth, require_labels
-from fuzzcli.engine.program import Program
-from fuzzcli.learn.columns import without
+from fuzzcli.analysis.outcomes import Outcomes
+from fuzzcli.analysis.truth import labelled_rows, read_truth, require_labels
 from fuzzcli.learn.preparation import read_groups
 from fuzzcli.learn.provenance import fingerprint, trained_on
 from fuzzcli.learn.screening import count_copies
 from fuzzcli.learn.unfit import without_totals
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import Diagnostic
-from fuzzcli.model.statements import Output
+from fuzzcli.model.notices import note, warning
 from fuzzcli.tables.parallel import map_in_order
 from fuzzcli.tables.table import Table
 
 FEW_GROUPS = 20
-
-
-@dataclass(frozen=True)
-class Request:
-    program: Program
-    output: Output
-    labels: str
-    """The column that holds the truth."""
-    positive: str | None = None
-    group: str | None = None
-    by: tuple[str, ...] = ()
-    rules: bool = False
-    """Whether to count what each rule covers."""
-    no_label: tuple[str, ...] = ()
-    """What stands in the labels' column for an empty cell."""
-
-    @property
-    def headers(self) -> list[str]:
-        """The columns to read."""
-        asked = (self.labels, self.group, *(split_cuts(by)[0] for by in self.by))
-        return list(dict.fromkeys((*self.program.model.read_headers, *filter(None, asked))))
 
 
 @dataclass(frozen=True)
@@ -67,15 +47,13 @@ class _Scored(NamedTuple):
 
 def assess(request: Request, batches: Iterable[Table]) -> Assessment:
     """Works on all cores, in bounded memory unless rows come in groups."""
-    model, target = request.program.model, Target.of(request.program.model, request.output, request.positive)
+    model, target = request.program.model, request.target
     counter = CoverageCounter(request.program, request.output)
     tally, subgroups = Tally(target), [Subgroups(by, target) for by in request.by]
-    coverage, hashed, rest = np.zeros(1), 0, (_with_gaps(request, table) for table in batches)
+    coverage, hashed, rest = np.zeros(1), 0, map(request.with_gaps, batches)
     first, notices = without_totals(next(rest))
     notices += _copies(request, first)
-    with closing(
-        map_in_order(lambda table: _score(request, counter, table), chain([first], rest))
-    ) as results:
+    with closing(map_in_order(partial(_score, request, counter), chain([first], rest))) as results:
         for scored in results:
             tally.add(scored.outcomes)
             for each in subgroups:
@@ -98,26 +76,18 @@ def _score(request: Request, counter: CoverageCounter, table: Table) -> _Scored:
     if request.rules:
         outcomes, coverage = counter.run(table, truth)
     else:
-        outcomes, coverage = (
-            Outcomes.of(request.program.run(table).answers[request.output.name], truth),
-            np.zeros(1),
-        )
+        answer = request.program.run(table).answers[request.output.name]
+        outcomes, coverage = Outcomes.of(answer, truth), np.zeros(1)
     if request.group is not None:
         outcomes = replace(outcomes, groups=read_groups(table, request.group))
     model = request.program.model
-    return _Scored(
-        table, outcomes, coverage, fingerprint(model, _relabelled(request, table)) if model.header else 0
-    )
+    hashed = fingerprint(model, _relabelled(request, table)) if model.header else 0
+    return _Scored(table, outcomes, coverage, hashed)
 
 
 def _relabelled(request: Request, table: Table) -> Table:
     """The table with the labels under the output's own header."""
     return replace(table, columns={**table.columns, request.output.header: table.column(request.labels)})
-
-
-def _with_gaps(request: Request, table: Table) -> Table:
-    labels = without(table.column(request.labels), request.no_label)
-    return replace(table, columns={**table.columns, str(table.find(request.labels)): labels})
 
 
 def _copies(request: Request, table: Table) -> Iterator[Diagnostic]:
@@ -126,18 +96,18 @@ def _copies(request: Request, table: Table) -> Iterator[Diagnostic]:
         if copies := count_copies(data):
             message = f"{copies:,} of {len(data):,} rows repeat another row"
             advice = "so the intervals are too narrow; remove the copies, or use --group COL"
-            yield Diagnostic("repeated-rows", message, help=advice, severity="warning")
+            yield warning("repeated-rows", message, advice)
 
 
 def _doubts(evaluation: Evaluation, training_data: bool) -> Iterator[Diagnostic]:
     if training_data:
         message = "this is the model's training data"
         advice = "so the figures flatter it; use new rows, or the estimate of fuzz train"
-        yield Diagnostic("training-data", message, help=advice, severity="warning")
+        yield warning("training-data", message, advice)
     if evaluation.groups is not None and evaluation.groups < FEW_GROUPS:
         message = f"under {FEW_GROUPS} groups, the intervals may be too narrow"
-        yield Diagnostic("few-groups", message, help="for figures on each, use --by", severity="warning")
+        yield warning("few-groups", message, "for figures on each, use --by")
     if evaluation.binned:
         message = "close scores were merged to bound memory"
         advice = "AUC, thresholds and calibration are approximate; all else is exact"
-        yield Diagnostic("binned", message, help=advice, severity="note")
+        yield note("binned", message, advice)

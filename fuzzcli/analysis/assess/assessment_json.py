@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from fuzzcli.analysis.assess.assessment import Assessment
 from fuzzcli.analysis.assess.gates import Gate
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.evaluation_json import Json, evaluation_json, figures_json, notices_json, rule_json
+from fuzzcli.analysis.evaluation_json import coverage_json, evaluation_json, figures_json
+from fuzzcli.analysis.plain import Json, diagnostics_json
 from fuzzcli.stats import curves
 from fuzzcli.stats.ranking import Ranking
 
@@ -28,12 +27,12 @@ def assessment_json(
             for threshold, figures in evaluation.at_thresholds(thresholds).items()
         ],
         "calibration": _calibration(evaluation),
-        "rules": [rule_json(rule) for rule in assessment.rules],
+        "rules": [coverage_json(rule) for rule in assessment.rules],
         "requirements": [
             {"text": gate.text, "value": gate.measure(evaluation), "passed": gate.passes(evaluation)}
             for gate in gates
         ],
-        "warnings": notices_json(assessment.notices),
+        "diagnostics": diagnostics_json(assessment.notices),
         **({"curves": _class_curves(evaluation)} if points else {}),
     }
 
@@ -61,7 +60,6 @@ def _class_curves(evaluation: Evaluation) -> Json:
 def _curves(ranking: Ranking, probabilities: bool) -> Json:
     drawn = {"roc": curves.roc_curve(ranking), "precision_recall": curves.precision_recall_curve(ranking)}
     if probabilities:
-        benefits = curves.net_benefit_curves(ranking, np.arange(1, 100) / 100)
-        drawn["net_benefit"], drawn["net_benefit_of_all"] = benefits
+        drawn["net_benefit"], drawn["net_benefit_of_all"] = curves.net_benefit_curves(ranking)
     points = {name: {"x": curve.x.tolist(), "y": curve.y.tolist()} for name, curve in drawn.items()}
     return {"average_precision": curves.average_precision(ranking), **points}

@@ -8,12 +8,13 @@ import numpy as np
 
 from fuzzcli.analysis.checks.findings import Finding, as_note, finding
 from fuzzcli.analysis.coverage import CoverageCounter, RuleCoverage
-from fuzzcli.analysis.outcomes import read_truth
-from fuzzcli.analysis.sentences import counted, listed
+from fuzzcli.analysis.rows import slices
+from fuzzcli.analysis.truth import read_truth
 from fuzzcli.engine.inference import Answer
 from fuzzcli.engine.program import Program
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.statements import Output
+from fuzzcli.model.wording import counted, listed_in_part
 from fuzzcli.tables.table import Table
 
 _EXAMPLES = 5
@@ -27,14 +28,13 @@ def check_data(program: Program, batches: Iterable[Table]) -> Iterator[Finding]:
     verdicts = [_Verdicts(program, output) for output in model.outputs if model.kind(output) == "class"]
     step = max(256, _CELLS_AT_ONCE // (1 + model.condition_count))
     for batch in batches:
-        for start in range(0, batch.rows, step):
-            table = batch.take(np.arange(start, min(batch.rows, start + step)))
+        for table in slices(batch, step):
             answers = program.run(table, detail=True).answers
             for firing in firings:
-                firing.add(answers[firing.output.name], rows + start)
+                firing.add(answers[firing.output.name], rows)
+            rows += table.rows
         for each in verdicts:
             each.add(batch)
-        rows += batch.rows
     for firing in firings:
         yield from firing.findings(rows)
     for each in verdicts:
@@ -73,8 +73,7 @@ class _Firing:
 
     def _status_line(self, status: str, count: int) -> str:
         rows = [str(row) for row in self._examples[status]]
-        more = [f"{count - len(rows):,} more"] if count > len(rows) else []
-        return f"{'Row' if count == 1 else 'Rows'} {listed(rows + more)}: {status}"
+        return f"{'Row' if count == 1 else 'Rows'} {listed_in_part(rows, count)}: {status}"
 
 
 class _Verdicts:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from fuzzcli.analysis.checks.findings import Finding, finding
-from fuzzcli.analysis.explanation import Explanation, explain_case
+from fuzzcli.analysis.explanation import Explanation, explain_case, scores_text
 from fuzzcli.analysis.goals import best_terms
-from fuzzcli.analysis.sentences import figure
 from fuzzcli.analysis.settling import find_near_misses, find_settlers
 from fuzzcli.analysis.trials import Trials, table_of
 from fuzzcli.engine.inference import Answer, Status
@@ -15,6 +14,7 @@ from fuzzcli.language.phrases import condition_text, rule_text
 from fuzzcli.model.conditions import all_of
 from fuzzcli.model.labels import label_key, number_text
 from fuzzcli.model.statements import Expectation, Rule
+from fuzzcli.model.wording import rounded_text
 
 _EXPLAINED = 20
 _RULES_SHOWN = 3
@@ -77,10 +77,10 @@ def _got(answer: Answer, row: int) -> str:
 
 def _reasons(trials: Trials, explanation: Explanation) -> Iterator[str]:
     if any(explanation.scores.values()):
-        yield "Scores: " + ", ".join(f"{name} {figure(score)}" for name, score in explanation.scores.items())
+        yield scores_text(trials.model, explanation)
     for effect in explanation.effects[:_RULES_SHOWN]:
         rule = effect.link.rule
-        yield f"{_opening(rule)} fires at {figure(effect.strength)}: {rule_text(rule)}"
+        yield f"{_opening(rule)} fires at {rounded_text(effect.strength)}: {rule_text(rule)}"
     if explanation.status == Status.MISSING:
         names = [each.name for each in find_settlers(trials, explanation)]
         yield f"Give {' or '.join(names)}." if names else f"Not given: {', '.join(explanation.lacking)}."

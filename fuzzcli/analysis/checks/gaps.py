@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzzcli.analysis.axes import Axis, Cell, inputs_behind
+from fuzzcli.analysis.axes import Axis, Cell
 from fuzzcli.analysis.checks.cover import Cover, TooHardError
 from fuzzcli.analysis.checks.findings import Finding, finding
 from fuzzcli.analysis.checks.regions import Regions
 from fuzzcli.analysis.checks.sampling import sample_for_gap, uncovered
 from fuzzcli.analysis.sentences import case_text
 from fuzzcli.analysis.trials import Trials
+from fuzzcli.analysis.variables import inputs_behind
 from fuzzcli.language.phrases import condition_text
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import Compare, Condition, Is, all_of

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from fuzzcli.analysis.checks.findings import Finding, as_note, declarations, finding, written_together
-from fuzzcli.analysis.sentences import listed
 from fuzzcli.model.conditions import Is, atoms
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Output
+from fuzzcli.model.wording import listed
 
 
 def check_usage(model: Model) -> Iterator[Finding]:

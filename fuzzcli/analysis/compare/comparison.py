@@ -7,7 +7,7 @@ from itertools import combinations, islice
 import numpy as np
 
 from fuzzcli.analysis.compare.contenders import Contender, Trial, attempt
-from fuzzcli.analysis.compare.contrasts import Contrast, Finding, across_splits, on_one_test_set
+from fuzzcli.analysis.compare.contrasts import Contrast, Tested, across_splits, on_one_test_set
 from fuzzcli.analysis.compare.plan import Plan
 from fuzzcli.analysis.evaluation import summarise
 from fuzzcli.analysis.metric_names import METRICS
@@ -15,6 +15,7 @@ from fuzzcli.analysis.outcomes import Outcomes, Target
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Progress, silent
 from fuzzcli.model.arrays import Floats
+from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.stats.intervals import Figure, average
 from fuzzcli.stats.significance import holm
 
@@ -48,6 +49,7 @@ class Comparison:
     contrasts: list[Contrast]
     seen: list[str]
     """The contenders whose files were trained on this table."""
+    notices: list[Diagnostic]
 
     def against_reference(self) -> list[Contrast]:
         return [contrast for contrast in self.contrasts if contrast.first == self.reference]
@@ -146,5 +148,5 @@ def _contrast(first: Result, second: Result, target: Target, plan: Plan, metric:
         findings = on_one_test_set(first.first_repeat, second.first_repeat, target)
     else:
         findings = across_splits(first.by_split, second.by_split, plan.test_to_train)
-    deciding = next((each for each in findings if each.metric == metric), Finding("", metric, Figure(), None))
+    deciding = next((each for each in findings if each.metric == metric), Tested("", metric, Figure(), None))
     return Contrast(first.name, second.name, deciding, findings)

@@ -1,13 +1,16 @@
 """The things that can be compared, and what each does with one split."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from time import process_time
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from fuzzcli.analysis.crossvalidation import held_out
-from fuzzcli.analysis.outcomes import Outcomes, output_for, read_truth
+from fuzzcli.analysis.outcomes import Outcomes
+from fuzzcli.analysis.truth import read_truth
+from fuzzcli.analysis.variables import output_for
 from fuzzcli.engine.inference import Status
 from fuzzcli.learn.baselines import Baseline, make_estimator
 from fuzzcli.learn.dataset import Dataset
@@ -96,9 +99,10 @@ def attempt(contender: Contender, data: Dataset, split: Split) -> Trial | str:
         return f"{type(failure).__name__}: {' '.join(str(failure).split())}"
 
 
-def _one_thread() -> Any:
+def _one_thread() -> AbstractContextManager[object]:
     """The last bits of a matrix product depend on the number of threads, which would depend on --jobs."""
     import scipy.linalg  # noqa: F401  (It brings a BLAS of its own, and only loaded ones can be limited.)
     from threadpoolctl import threadpool_limits
 
-    return threadpool_limits(1)
+    limits: AbstractContextManager[object] = threadpool_limits(1)
+    return limits

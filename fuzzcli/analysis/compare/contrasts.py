@@ -1,11 +1,10 @@
-"""Which tests tell two contenders apart, and what they find, in words."""
+"""Which tests tell two contenders apart, and what they find."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzzcli.analysis.metric_names import METRICS, UNDEFINED, value_text
 from fuzzcli.analysis.outcomes import Outcomes, Target
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.stats.intervals import Figure, design_effect, figure
@@ -15,16 +14,9 @@ LEVEL = 0.05
 CLASS_METRICS = ("accuracy", "balanced_accuracy", "auc", "sensitivity", "specificity")
 NUMBER_METRICS = ("rmse", "mae")
 """The figures that can decide a comparison. The first of each is the default."""
-TEST_NAMES = {
-    "corrected_t": "the corrected resampled t-test",
-    "mcnemar": "McNemar's exact test",
-    "delong": "DeLong's test",
-    "paired_t": "the paired t-test",
-    "proportions": "the test for proportions",
-}
 
 
-class Finding(NamedTuple):
+class Tested(NamedTuple):
     test: str
     metric: str
     difference: Figure
@@ -37,8 +29,8 @@ class Contrast:
 
     first: str
     second: str
-    deciding: Finding
-    findings: list[Finding]
+    deciding: Tested
+    findings: list[Tested]
     adjusted_p: float | None = None
     """The deciding p-value, allowing for how many pairs were compared."""
 
@@ -46,39 +38,19 @@ class Contrast:
     def significant(self) -> bool:
         return self.adjusted_p is not None and self.adjusted_p < LEVEL
 
-    def verdict(self) -> str:
-        _, metric, difference, alone = self.deciding
-        if difference.value is None:
-            return f"{self.first} and {self.second} cannot be tested on this figure."
-        if abs(difference.value) < 1e-12:
-            return f"{self.first} and {self.second} are level."
-        better = (difference.value < 0) == METRICS[metric].smaller_is_better
-        gap = value_text(metric, abs(difference.value)).replace("%", " points")
-        claim = f"{self.first} {'leads' if better else 'trails'} {self.second} by {gap}"
-        if self.adjusted_p is None or alone is None:
-            return f"{claim}: the gap never varies, so the test cannot judge it."
-        p = f"p {'= ' if self.adjusted_p >= 0.001 else ''}{p_text(self.adjusted_p)}"
-        if self.significant:
-            return f"{claim}: more than noise ({p})."
-        return f"{claim}: could be noise ({p}{f'; alone {p_text(alone)}' if alone < LEVEL else ''})."
 
-
-def p_text(p: float | None) -> str:
-    return UNDEFINED if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
-def across_splits(first: dict[str, Floats], second: dict[str, Floats], test_to_train: float) -> list[Finding]:
+def across_splits(first: dict[str, Floats], second: dict[str, Floats], test_to_train: float) -> list[Tested]:
     """From each figure's value on every split. A split on which it is undefined is left out."""
     differences = {
         name: first[name] - second[name] for name in (*CLASS_METRICS, *NUMBER_METRICS) if name in first
     }
     return [
-        Finding("corrected_t", name, *corrected_resampled_t(gaps[~np.isnan(gaps)], test_to_train))
+        Tested("corrected_t", name, *corrected_resampled_t(gaps[~np.isnan(gaps)], test_to_train))
         for name, gaps in differences.items()
     ]
 
 
-def on_one_test_set(first: Outcomes, second: Outcomes, target: Target) -> list[Finding]:
+def on_one_test_set(first: Outcomes, second: Outcomes, target: Target) -> list[Tested]:
     """For each figure, the paired test comes first."""
     if not target.classes:
         return _of_errors(first, second)
@@ -87,13 +59,13 @@ def on_one_test_set(first: Outcomes, second: Outcomes, target: Target) -> list[F
     balanced = (1.0 * first.right - second.right) * len(truth) / sizes[truth] / np.count_nonzero(sizes)
     findings = [
         _of_rights("accuracy", first, second, everyone),
-        Finding("paired_t", "balanced_accuracy", *paired_t(balanced, first.groups)),
+        Tested("paired_t", "balanced_accuracy", *paired_t(balanced, first.groups)),
     ]
     rates = {"accuracy": [(each.right, everyone) for each in (first, second)]}
     if target.positive is not None and len(target.classes) == 2:
         index = target.classes.index(target.positive)
         has, scores = truth == index, (each.ranked_scores()[:, index] for each in (first, second))
-        findings.append(Finding("delong", "auc", *delong(next(scores), next(scores), has, first.groups)))
+        findings.append(Tested("delong", "auc", *delong(next(scores), next(scores), has, first.groups)))
         findings += [
             _of_rights(name, first, second, rows)
             for name, rows in (("sensitivity", has), ("specificity", ~has))
@@ -107,27 +79,27 @@ def on_one_test_set(first: Outcomes, second: Outcomes, target: Target) -> list[F
     return findings + [_of_rates(name, sides, first) for name, sides in rates.items()]
 
 
-def _of_rights(metric: str, first: Outcomes, second: Outcomes, rows: Bools) -> Finding:
+def _of_rights(metric: str, first: Outcomes, second: Outcomes, rows: Bools) -> Tested:
     if not rows.any():
-        return Finding("mcnemar", metric, Figure(), None)
+        return Tested("mcnemar", metric, Figure(), None)
     one, other = first.take(rows), second.take(rows)
     gap = figure(one.right.mean() - other.right.mean())
-    return Finding("mcnemar", metric, gap, mcnemar(one.right, other.right, one.groups))
+    return Tested("mcnemar", metric, gap, mcnemar(one.right, other.right, one.groups))
 
 
-def _of_rates(metric: str, sides: list[tuple[Bools, Bools]], outcomes: Outcomes) -> Finding:
+def _of_rates(metric: str, sides: list[tuple[Bools, Bools]], outcomes: Outcomes) -> Tested:
     """Each side is which rows are right, and which rows the rate is out of."""
     if not all(among.any() for _, among in sides):
-        return Finding("proportions", metric, Figure(), None)
+        return Tested("proportions", metric, Figure(), None)
     rates, sizes = [], []
     for right, among in sides:
         rates.append(float(right[among].mean()))
         sizes.append(among.sum() / design_effect((right - rates[-1]) * among, outcomes.groups, among))
     p = two_proportions(rates[0], sizes[0], rates[1], sizes[1])
-    return Finding("proportions", metric, figure(rates[0] - rates[1]), p)
+    return Tested("proportions", metric, figure(rates[0] - rates[1]), p)
 
 
-def _of_errors(first: Outcomes, second: Outcomes) -> list[Finding]:
+def _of_errors(first: Outcomes, second: Outcomes) -> list[Tested]:
     """On the rows that both decided."""
     both = ~np.isnan(first.predicted) & ~np.isnan(second.predicted)
     if not both.any():
@@ -142,6 +114,6 @@ def _of_errors(first: Outcomes, second: Outcomes) -> list[Finding]:
     # a² − b² = (a − b)(a + b) turns the gap in mean squares into the gap in their roots.
     roots = float(np.sqrt(np.mean(one**2)) + np.sqrt(np.mean(other**2))) or 1.0
     return [
-        Finding("paired_t", "rmse", squares.size.mapped(lambda gap: gap / roots * unit), squares.p),
-        Finding("paired_t", "mae", sizes.size.mapped(lambda gap: gap * unit), sizes.p),
+        Tested("paired_t", "rmse", squares.size.mapped(lambda gap: gap / roots * unit), squares.p),
+        Tested("paired_t", "mae", sizes.size.mapped(lambda gap: gap * unit), sizes.p),
     ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fuzzcli.analysis.crossvalidation import splitting_word
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.model.arrays import Bools, Ints
 from fuzzcli.model.diagnostics import Span, error
@@ -38,7 +39,7 @@ def folds_plan(data: Dataset, k: int, repeats: int, seed: int) -> Plan:
         assign_folds(data.target, k, seed + repeat, classes=classes, groups=data.groups)
         for repeat in range(repeats)
     )
-    description = f"{_manner(data)} {k}-fold cross-validation{_times(repeats)}"
+    description = f"{splitting_word(data)} {k}-fold cross-validation{_times(repeats)}"
     return Plan(description, [list(splits(folds)) for folds in assignments])
 
 
@@ -48,7 +49,7 @@ def hold_out_plan(data: Dataset, share: float, repeats: int, seed: int) -> Plan:
         [hold_out(data.target, share, seed + repeat, classes=classes, groups=data.groups)]
         for repeat in range(repeats)
     ]
-    return Plan(f"a {_manner(data)} hold-out of {len(held[0][0].test):,} rows{_times(repeats)}", held)
+    return Plan(f"a {splitting_word(data)} hold-out of {len(held[0][0].test):,} rows{_times(repeats)}", held)
 
 
 def whole_plan(data: Dataset) -> Plan:
@@ -66,13 +67,15 @@ def file_plan(data: Dataset, path: str, labelled: Bools) -> Plan:
     for folds in numbers[labelled].T:
         if len(np.unique(folds)) < 2:
             raise error("bad-folds", "every row is in one fold, which leaves none to learn from", path=path)
-        if data.groups is not None and np.unique([data.groups, folds], axis=1).shape[1] > len(
-            set(data.groups)
-        ):
+        if data.groups is not None and _parts_a_group(folds, data.groups):
             raise error("bad-folds", "rows of one group are in different folds", path=path)
         repeats.append([split for split in splits(folds) if folds[split.test[0]] != ALWAYS_TRAIN])
     count = "the test set" if len(repeats[0]) == 1 else f"the {len(repeats[0])} folds"
     return Plan(f"{count} of {Path(path).name}{_times(len(repeats))}", repeats)
+
+
+def _parts_a_group(folds: Ints, groups: Ints) -> bool:
+    return bool(np.unique([groups, folds], axis=1).shape[1] > len(np.unique(groups)))
 
 
 def _read_folds(path: str) -> Ints:
@@ -89,10 +92,6 @@ def _read_folds(path: str) -> Ints:
             raise error("bad-folds", f'cannot read "{line[:40]}"', advice, path=path, span=Span(number))
         rows.append(cells)
     return np.array(rows, dtype=np.intp)
-
-
-def _manner(data: Dataset) -> str:
-    return "stratified" if data.groups is None else "grouped"
 
 
 def _times(repeats: int) -> str:

@@ -10,8 +10,10 @@ from fuzzcli.analysis.compare.contenders import Contender, Fixed, Learned, Stand
 from fuzzcli.analysis.compare.contrasts import CLASS_METRICS, NUMBER_METRICS
 from fuzzcli.analysis.compare.experiment import Experiment
 from fuzzcli.analysis.compare.plan import Plan, file_plan, folds_plan, hold_out_plan, whole_plan
-from fuzzcli.analysis.estimate import FOLDS
-from fuzzcli.analysis.outcomes import Target, find_output, labelled_rows, output_for, require_labels
+from fuzzcli.analysis.crossvalidation import FOLDS
+from fuzzcli.analysis.outcomes import Target, all_classes
+from fuzzcli.analysis.truth import labelled_rows, require_labels
+from fuzzcli.analysis.variables import find_variable, output_for
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Progress, silent
 from fuzzcli.learn.preparation import prepare
@@ -23,6 +25,7 @@ from fuzzcli.learn.unfit import without_totals
 from fuzzcli.model.diagnostics import Diagnostic, error, suggest
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
+from fuzzcli.model.notices import warning
 from fuzzcli.model.statements import Output
 from fuzzcli.tables.table import Table
 
@@ -46,7 +49,15 @@ class Setup:
         )
         reference, contrasts = contrast(results, self.target, self.plan, self.metric, experiment.against)
         return Comparison(
-            self.target, len(self.data), self.plan, self.metric, results, reference, contrasts, self.seen
+            self.target,
+            len(self.data),
+            self.plan,
+            self.metric,
+            results,
+            reference,
+            contrasts,
+            self.seen,
+            self.notices,
         )
 
 
@@ -70,9 +81,7 @@ def set_up(experiment: Experiment, table: Table) -> Setup:
     seen = [name for name, model in files.items() if _has_seen(model, data.table)]
     for name in seen:
         message = f"{name} was trained on this table, so its figures are flattered"
-        notices.append(
-            Diagnostic("training-data", message, help="compare its --method instead", severity="warning")
-        )
+        notices.append(warning("training-data", message, "compare its --method instead"))
     plan = _plan(experiment, data, table, learns)
     return Setup(experiment, data, target, plan, _metric(experiment, target), notices, seen)
 
@@ -115,7 +124,7 @@ def _outputs(data: Dataset, files: list[Model]) -> Iterator[tuple[Model, Output]
     """Each file's output for the target, where it is plain which that is and it knows every label."""
     labels = set(map(label_key, data.output.classes))
     for model in files:
-        if find_output(model, data.output.header) or len(model.visible_outputs) == 1:
+        if find_variable(model.outputs, data.output.header) or len(model.visible_outputs) == 1:
             output = output_for(model, data.output.header)
             if labels <= set(map(label_key, output.classes)):
                 yield model, output
@@ -125,10 +134,8 @@ def _widened(data: Dataset, outputs: list[tuple[Model, Output]]) -> Dataset:
     """With the classes that a file may answer though no row has them."""
     if not data.output.classes:
         return data
-    classes = {label_key(name): name for name in data.output.classes}
-    for _, output in outputs:
-        classes |= {label_key(name): name for name in output.classes if label_key(name) not in classes}
-    return replace(data, output=replace(data.output, classes=tuple(classes.values())))
+    classes = all_classes([data.output, *(output for _, output in outputs)])
+    return replace(data, output=replace(data.output, classes=classes))
 
 
 def _target(experiment: Experiment, data: Dataset, outputs: list[tuple[Model, Output]]) -> Target:

@@ -64,6 +64,9 @@ class Frame(NamedTuple):
     top: float = 0.16
 
 
+_HALF_FRAME = Frame()
+
+
 @dataclass(frozen=True)
 class Chart:
     name: str
@@ -71,7 +74,7 @@ class Chart:
     title: str
     caption: str
     draw: Callable[[Axes], object]
-    frame: Frame = Frame()  # noqa: RUF009 (a tuple)
+    frame: Frame = _HALF_FRAME
     key: tuple[Entry, ...] = ()
     footnote: str = ""
     """What is too long for the caption."""

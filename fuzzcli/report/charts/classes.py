@@ -1,65 +1,22 @@
-"""The confusion matrix, and the curves of a class's score."""
+"""The curves of a class's score: ROC, precision and recall, calibration and net benefit."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.metric_names import figure_text, value_text
-from fuzzcli.model.arrays import Ints
-from fuzzcli.report.charts.canvas import FULL, HALF, LETTER, Chart, Entry, Frame, label
-from fuzzcli.report.charts.palette import BLUE, GREY, INK, MUTED, ORANGE, class_colours
+from fuzzcli.analysis.metric_names import METRICS, RATE
+from fuzzcli.report.charts.canvas import Chart, Entry
+from fuzzcli.report.charts.palette import GREY, INK, MUTED, class_colours
 from fuzzcli.report.pooling import pooled_bands
 from fuzzcli.stats import curves
 from fuzzcli.stats.curves import Band, Curve
 from fuzzcli.stats.ranking import Ranking
 
-_MOST_SLANTED, _MOST_NUMBERED, _MOST_NAMED, _MOST_CURVES = 16, 30, 50, 40
+_MOST_CURVES = 40
 _RESOLUTION = 500
-_THRESHOLDS = np.arange(1, 100) / 100
-
-
-def confusion_chart(evaluation: Evaluation) -> Chart:
-    assert evaluation.confusion is not None
-    count = len(evaluation.target.classes)
-    width, longest = (HALF, 18) if count <= 3 else (FULL, 32)
-    names = [label(name, longest) for name in evaluation.target.classes]
-    headers = names + ["undecided"] * bool(evaluation.undecided)
-    counts, margin = evaluation.confusion[:, : len(headers)], LETTER * max(map(len, headers))
-    slanted = margin > (width - margin - 0.6) / len(headers)
-    slant = 0 if not slanted else 30 if count <= _MOST_SLANTED else 90
-    bottom = 0.48 + margin * math.sin(math.radians(slant))
-    height = bottom + (2.3 if count <= 3 else min(0.36 * count + 0.2, 7.0))
-    caption = "Rows by true class and answer: right in blue, wrong in orange, darker for more of the class."
-    draw = partial(_draw_confusion, counts, names, headers, slant)
-    return Chart("confusion", "Confusion matrix", caption, draw, Frame(width, height, margin + 0.45, bottom))
-
-
-def _draw_confusion(counts: Ints, names: list[str], headers: list[str], slant: int, axes: Axes) -> None:
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    depth = np.where(counts > 0, 0.14 + 0.86 * shares, 0.0)[..., None]
-    hues = np.where(np.eye(*counts.shape)[..., None], to_rgb(BLUE), to_rgb(ORANGE))
-    colours = depth * hues + (1 - depth) * np.array(to_rgb("#f6f7f9"))
-    many = len(names) > _MOST_NUMBERED
-    axes.pcolormesh(colours, edgecolors="none" if many else "white", linewidth=1.2, rasterized=many)
-    size = 13 if len(names) <= 3 else min(9.5, 700 / len(headers) / len(f"{counts.max():,}"))
-    for row, column in [] if many else np.argwhere((counts > 0) | (len(names) <= 3)):
-        ink = "white" if shares[row, column] > 0.6 else INK
-        text = f"{counts[row, column]:,}"
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink, fontsize=size)
-    every = 1 + len(names) // _MOST_NAMED
-    turned: Any = (
-        {"rotation": slant, "ha": "right", "va": "center", "rotation_mode": "anchor"} if slant else {}
-    )
-    axes.set_xticks(np.arange(0.5, len(headers), every), headers[::every], **turned)
-    axes.set_yticks(np.arange(0.5, len(names), every), names[::every])
-    axes.set(xlabel="The model's answer", ylabel="True class", ylim=(len(names), 0), frame_on=False)
-    axes.tick_params(length=0, pad=6, labelcolor=INK)
 
 
 def curve_charts(evaluation: Evaluation, least: int) -> Iterator[Chart]:
@@ -101,7 +58,7 @@ class _Plots:
         key = [Entry(f"{name}: {note(name)}" if note else name, self._colours[name]) for name in named]
         return (*key, *[Entry("other classes", GREY)] * (len(named) < len(self._rankings)), *more)
 
-    def _pen(self, name: str) -> Any:
+    def _pen(self, name: str) -> dict[str, Any]:
         """Classes without a colour of their own recede behind the others."""
         faint = self._colours[name] == GREY and len(self._rankings) > 1
         return {"color": self._colours[name], **({"linewidth": 0.6, "zorder": 1.9} if faint else {})}
@@ -118,7 +75,7 @@ class _Plots:
                 false_alarms = self._figures[name]["specificity"].mapped(lambda rate: 1 - rate)
                 self._mark(axes, name, false_alarms.value, self._figures[name]["sensitivity"].value)
 
-        key = self._key(lambda name: f"AUC {figure_text('auc', self._figures[name]['auc'])}")
+        key = self._key(lambda name: f"AUC {METRICS['auc'].figure_text(self._figures[name]['auc'])}")
         caption = f"What every threshold would give. A dot marks the model's own answers.{self._against}"
         return Chart("roc", "ROC curve", caption, draw, key=key)
 
@@ -133,7 +90,7 @@ class _Plots:
                 self._mark(axes, name, figures["sensitivity"].value, figures["ppv"].value)
 
         key = self._key(
-            lambda name: f"AP {value_text('auc', curves.average_precision(self._rankings[name]))}"
+            lambda name: f"AP {METRICS['auc'].value_text(curves.average_precision(self._rankings[name]))}"
         )
         caption = (
             "AP is the average precision. A dashed line is the class's share of the rows: a guess's level."
@@ -151,7 +108,7 @@ class _Plots:
 
         def gap(name: str) -> str:
             error = curves.calibration_error(curves.calibration(self._rankings[name]))
-            return f"mean gap {value_text('ppv', error)}"
+            return f"mean gap {RATE.value_text(error)}"
 
         caption = "How often each probability came true, with 95% intervals. The diagonal is perfect."
         return Chart("calibration", "Calibration", caption, draw, key=self._key(gap))
@@ -160,7 +117,7 @@ class _Plots:
         def draw(axes: Axes) -> None:
             best = max(ranking.sizes[0] / sum(ranking.sizes) for ranking in self._rankings.values())
             for name, ranking in self._rankings.items():
-                model, everyone = curves.net_benefit_curves(ranking, _THRESHOLDS)
+                model, everyone = curves.net_benefit_curves(ranking)
                 axes.plot(*model, **self._pen(name))
                 axes.plot(*everyone, color=self._colours[name], linestyle="dashed", linewidth=0.7)
             axes.axhline(0, color=INK, linewidth=0.8)

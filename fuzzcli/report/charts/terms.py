@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from fuzzcli.analysis.axes import outputs_behind
+from fuzzcli.analysis.variables import outputs_behind
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Variable
@@ -125,7 +125,7 @@ class _Panel:
             ink = _LANE_INKS[self.tags[at].lane] if self.tags else INK
             axes.plot(*outline(term.shape, self.ends), color=ink, linewidth=width)
         for text, place, lane in self.tags:
-            style: Any = {"color": _LANE_INKS[lane], "ha": "center", "va": "bottom", "fontsize": 8}
+            style: dict[str, Any] = {"color": _LANE_INKS[lane], "ha": "center", "va": "bottom", "fontsize": 8}
             axes.text(
                 place / _PLOT_WIDTH, 1.02 + 0.105 * lane, label(text), transform=axes.transAxes, **style
             )

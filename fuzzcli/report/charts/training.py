@@ -23,10 +23,8 @@ def training_charts(runs: Sequence[Run]) -> Iterator[Chart]:
         draw = partial(_draw, runs, "Error", {"error": "solid", "validation_error": "dashed"})
         yield Chart("history-error", "Error by epoch", caption, draw, _FRAME, (*key, *held_out))
     if any((run.step > 0).any() for run in runs):
-        caption, draw = (
-            "How far each epoch was to move.",
-            partial(_draw, runs, "Step size", {"step": "solid"}),
-        )
+        caption = "How far each epoch was to move."
+        draw = partial(_draw, runs, "Step size", {"step": "solid"})
         yield Chart("history-step", "Step size by epoch", caption, draw, _FRAME, tuple(key))
 
 
