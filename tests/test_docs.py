@@ -1,7 +1,9 @@
 """Runs every example in the README and the manual, each page in an empty folder of its own."""
 
+import os
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,6 +49,7 @@ def run_commands(fuzz, block):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_examples_run_and_links_lead_somewhere(page, fuzz, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names = {"__name__": "__main__"}
     for language, title, block in BLOCK.findall(read(page)):
         if language == "diff":

@@ -10,6 +10,7 @@ from fuzzcli.engine.chunk import Chunk, Result
 from fuzzcli.engine.folding import total
 from fuzzcli.engine.inference import Answer, Inference
 from fuzzcli.engine.network import Network
+from fuzzcli.engine.reach import reaches
 from fuzzcli.engine.slots import Slots
 from fuzzcli.engine.stage import Stage
 from fuzzcli.model.arrays import Floats
@@ -33,10 +34,10 @@ class Program:
         self._names = tuple(each.name for each in self.inputs)
         self._reader = CellReader(self.inputs)
         self._slots = Slots(self.inputs)
-        self._stages: dict[str, Stage] = {}
         networks: dict[Hashable, Network] = {}
-        for output in model.evaluation_order():
-            self._stages[output.name] = Stage(model, output, self._slots, self._stages, networks)
+        self._stages = {
+            name: Stage(model, each, self._slots, networks) for name, each in reaches(model).items()
+        }
         empties = ((index, self._slots.claimed(name, "empty")) for index, name in enumerate(self._names))
         self._empties = [(index, slot) for index, slot in empties if slot is not None]
         widest = max((len(stage.firing.links) for stage in self._stages.values()), default=0)
@@ -97,14 +98,14 @@ class Program:
     @cached_property
     def _test_networks(self) -> dict[str, Network]:
         return {
-            name: Network(stage.tests, self.model, self.model.options(stage.output), self._slots)
+            name: Network(stage.reach.tests, self.model, self.model.options(stage.output), self._slots)
             for name, stage in self._stages.items()
         }
 
     def _detailed(self, answers: dict[str, Answer], values: Floats) -> Inference:
         with np.errstate(all="ignore"):
             degrees = {
-                name: dict(zip(self._stages[name].tests, network.known_degrees(values), strict=True))
+                name: dict(zip(self._stages[name].reach.tests, network.known_degrees(values), strict=True))
                 for name, network in self._test_networks.items()
             }
         return Inference(answers, dict(zip(self._names, values, strict=False)), degrees)

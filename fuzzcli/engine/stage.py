@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 from functools import cached_property
-from operator import attrgetter
 
 import numpy as np
 
@@ -14,56 +13,31 @@ from fuzzcli.engine.heads import runs_by_label
 from fuzzcli.engine.inference import NO_CAUSE, Status
 from fuzzcli.engine.judge import Judge
 from fuzzcli.engine.network import Network
+from fuzzcli.engine.reach import Reach
 from fuzzcli.engine.slots import Slots
-from fuzzcli.model.arrays import Bools, Floats, Ints
-from fuzzcli.model.conditions import Is, Missing, atoms
+from fuzzcli.model.arrays import Bools, Floats
+from fuzzcli.model.conditions import atoms
 from fuzzcli.model.model import Model
-from fuzzcli.model.statements import Output
 
 
 class Stage:
-    def __init__(
-        self,
-        model: Model,
-        output: Output,
-        slots: Slots,
-        earlier: dict[str, "Stage"],
-        networks: dict[Hashable, Network],
-    ) -> None:
-        self.output, self._slots, self.position = output, slots, len(earlier)
-        self.firing = Firing(model, output, slots, networks)
-        self._judge = Judge(model, output, self.firing, slots)
-        parts = [part for linear in model.expressions(output) for part in linear.parts]
-        tests = [atom for link in self.firing.links for atom in atoms(link.rule.condition)]
-        tests += (Is(part.variable, (part.term,)) for part in parts if part.term is not None)
-        self.tests = list(dict.fromkeys(tests))
-        summed = {part.variable for part in parts}
-        read = summed | {test.variable for test in self.tests}
-        self._valued_names = summed | {test.variable for test in self.tests if not isinstance(test, Missing)}
-        answers_read = summed | {
-            each.variable for each in self.tests if getattr(each, "reading", "") != "concluded"
-        }
-        self._upstream = sorted(
-            (earlier[name] for name in read if name in earlier), key=attrgetter("position")
-        )
-        self._follows = [stage.output.name for stage in self._upstream if stage.output.name in answers_read]
-        own = {name: slots.claim(name) for name in read if name not in earlier}
-        self.inputs: Ints = _union(list(own.values()), *(stage.inputs for stage in self._upstream))
-        """The inputs that it reads, through other outputs too."""
-        valued = [slot for name, slot in own.items() if name in self._valued_names]
-        self.valued: Ints = _union(valued, *(stage.valued for stage in self._upstream))
-        """Those whose values it reads, and not only whether they are missing."""
+    def __init__(self, model: Model, reach: Reach, slots: Slots, networks: dict[Hashable, Network]) -> None:
+        self.output, self.reach, self._slots = reach.output, reach, slots
+        self.firing = Firing(model, self.output, slots, networks)
+        self._judge = Judge(model, self.output, self.firing, slots)
+        self._inputs = np.array([slots.claim(name) for name in reach.inputs], dtype=np.intp)
+        self._valued = np.array([slots.claim(name) for name in reach.valued], dtype=np.intp)
 
     def run(self, chunk: Chunk) -> Result:
         unknown = self._unknown(chunk)
         result = self._judge.decide(chunk, unknown)
-        if unknown is not None and len(self.valued):
+        if unknown is not None and len(self._valued):
             self._name_missing_inputs(result, chunk.values)
-        if unknown is not None and self._upstream:
+        if unknown is not None and self.reach.upstream:
             self._blame_upstream(result, chunk)
         if chunk.flags:
             self._flag(result, chunk.flags)
-        for name in self._follows:
+        for name in self.reach.follows:
             upstream = chunk.results[name]
             result.lower(upstream.status <= Status.DEFAULT, upstream.status, upstream.causes)
             _drop_scores(result, upstream.status <= Status.TIE)
@@ -72,17 +46,17 @@ class Stage:
 
     @cached_property
     def _valued_slots(self) -> list[int]:
-        return self._slots.holding(self._valued_names)
+        return self._slots.holding(self.reach.values_read)
 
     def _unknown(self, chunk: Chunk) -> Bools | None:
-        if not (chunk.flags or self._upstream):
+        if not (chunk.flags or self.reach.upstream):
             return None
         unknown = np.any(np.isnan(chunk.values[self._valued_slots]), axis=0)
         return unknown if unknown.any() else None
 
     @cached_property
     def _input_by_link(self) -> Floats:
-        places = {slot: place for place, slot in enumerate(self.valued.tolist())}
+        places = {slot: place for place, slot in enumerate(self._valued.tolist())}
         reads = np.zeros((len(places), len(self.firing.links)))
         for index, link in enumerate(self.firing.links):
             slots = (self._slots.claimed(atom.variable) for atom in atoms(link.rule.condition))
@@ -93,25 +67,23 @@ class Stage:
         """Names an unknown input, by preference one in a rule whose strength is left open."""
         rows = np.flatnonzero(result.status == Status.MISSING)
         in_open_rule = self._input_by_link @ np.isnan(result.strengths[:, rows]) > 0
-        rank = np.isnan(values[np.ix_(self.valued, rows)]) * (1 + in_open_rule)
-        result.causes[rows] = np.where(rank.any(axis=0), self.valued[rank.argmax(axis=0)], NO_CAUSE)
+        rank = np.isnan(values[np.ix_(self._valued, rows)]) * (1 + in_open_rule)
+        result.causes[rows] = np.where(rank.any(axis=0), self._valued[rank.argmax(axis=0)], NO_CAUSE)
 
     def _blame_upstream(self, result: Result, chunk: Chunk) -> None:
         """Where no cell is empty, what the rules lack is an output that tied or that no rule fired for."""
         rows = (result.status == Status.MISSING) & (result.causes == NO_CAUSE)
-        tied = np.any([chunk.results[name].status == Status.TIE for name in self._follows], axis=0)
+        tied = np.any([chunk.results[name].status == Status.TIE for name in self.reach.follows], axis=0)
         np.copyto(result.status, np.where(tied, Status.TIE, Status.NO_RULE), where=rows)
 
     def _flag(self, result: Result, flags: Flags) -> None:
-        if not len(self.inputs):
-            return
-        blank = np.all(flags.empty[self.inputs], axis=0)
+        blank = np.all(flags.empty[self._inputs], axis=0) & self.reach.needs_a_cell
         for status, cells, inputs in (
-            (Status.BAD_VALUE, flags.bad, self.inputs),
-            (Status.MISSING, flags.empty & blank, self.inputs),
-            (Status.OUT_OF_RANGE, flags.out_of_range, self.inputs),
-            (Status.PARTIAL, flags.empty & ~flags.filled, self.valued),
-            (Status.FILLED, flags.filled, self.inputs),
+            (Status.BAD_VALUE, flags.bad, self._inputs),
+            (Status.MISSING, flags.empty & blank, self._inputs),
+            (Status.OUT_OF_RANGE, flags.out_of_range, self._inputs),
+            (Status.PARTIAL, flags.empty & ~flags.filled, self._valued),
+            (Status.FILLED, flags.filled, self._inputs),
         ):
             if (own := cells[inputs]).any():
                 result.lower(np.any(own, axis=0), status, inputs[own.argmax(axis=0)])
@@ -135,10 +107,6 @@ class Stage:
             else:
                 activation = fold(combiner(self.firing.options.combine), result.weighted[source])
                 values[slot] = np.where(np.isnan(total(result.weighted[source])), np.nan, activation)
-
-
-def _union(*slots: Ints | list[int]) -> Ints:
-    return np.array(sorted(set().union(*slots)), dtype=np.intp)
 
 
 def _drop_scores(result: Result, rows: Bools) -> None:

@@ -61,6 +61,12 @@ def test_default_answers_only_where_no_rule_fires():
     assert result(text, dose=5, age=70, smoker=None) == (None, "missing: smoker")
 
 
+def test_rules_that_ask_whether_every_input_is_missing_answer_for_an_empty_row():
+    text = "INPUT a, b FILL 0 OUTPUT y IF a IS MISSING THEN y = 1 IF a > 5 THEN y = 2"
+    assert result(text, a=None) == (1, "filled: a")
+    assert result(text.replace("a > 5", "b > 5"), a=None, b=None) == (None, "missing: a")
+
+
 def test_all_absent_columns_are_named():
     with pytest.raises(FuzzError, match=r'(?s)no column "dose".*did you mean "doses".*no column "smoker"'):
         result(CLINIC.format(default=""), doses=1, age=3)

@@ -1,13 +1,13 @@
 """Every output's prediction, scores and status on one row, decided as the engine's stages decide them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzzcli.engine.folding import combiner
 from fuzzcli.engine.inference import Status
+from fuzzcli.engine.reach import Reach, reaches
 from fuzzcli.formats.columns import added_names
 from fuzzcli.formats.export import Objections
 from fuzzcli.formats.scalar.areas import NoClosedForm
@@ -30,17 +30,6 @@ class Verdict(NamedTuple):
     @property
     def text(self) -> str:
         return self.status.word if self.cause is None else f"{self.status.word}: {self.cause}"
-
-
-@dataclass
-class _Reach:
-    """What an output depends on, itself and through other outputs."""
-
-    inputs: list[str]
-    valued: list[str]
-    """The inputs whose values it reads, beyond whether they are empty."""
-    follows: list[str]
-    """The outputs whose undecided rows it shares."""
 
 
 def record(model: Model, objections: Objections, *, underflow_fails: bool) -> dict[str, Expression]:
@@ -77,13 +66,13 @@ class _Recorder:
         self._slots = {(name, "value", ""): cell.known for name, cell in self._cells.items()}
         for name, cell in self._cells.items():
             self._slots[name, "empty", ""] = Known(self._tape.number(cell.empty), self._tape.of(False))
-        self._reaches: dict[str, _Reach] = {}
+        self._reaches = reaches(model)
         self._verdicts: dict[str, list[Verdict]] = {}
         self.results: dict[str, list[Expression]] = {}
 
     def add(self, output: Output) -> None:
         tape, name = self._tape, output.name
-        reach = self._reaches[name] = self._reach(output)
+        reach = self._reaches[name]
         is_open = tape.any_of(self._slots[key].unknown for key in self._keys_read(output)).named(
             f"{name} open"
         )
@@ -103,23 +92,6 @@ class _Recorder:
             [*own, *self._cell_verdicts(reach), *inherited], key=lambda each: each.status
         )
         self._publish(output, decision, firing, unfired)
-
-    def _reach(self, output: Output) -> _Reach:
-        tests = [atom for link in self._model.links(output) for atom in atoms(link.rule.condition)]
-        summed = {part.variable for linear in self._model.expressions(output) for part in linear.parts}
-        read = summed | {each.variable for each in tests}
-        valued = summed | {each.variable for each in tests if not isinstance(each, Missing)}
-        by_value = summed | {
-            each.variable for each in tests if not isinstance(each, Is) or each.reading != "concluded"
-        }
-        upstream = [reach for name, reach in self._reaches.items() if name in read]
-        all_read = read.union(*(each.inputs for each in upstream))
-        all_valued = valued.union(*(each.valued for each in upstream))
-        return _Reach(
-            [name for name in self._cells if name in all_read],
-            [name for name in self._cells if name in all_valued],
-            [name for name in self._reaches if name in by_value],
-        )
 
     def _keys_read(self, output: Output) -> Iterator[tuple[str, str, str]]:
         """The slots that the output reads, other than whether a cell is empty."""
@@ -151,7 +123,7 @@ class _Recorder:
             holds, unfired = (holds & fires) | silent, unfired | (~is_open & ~fires) | silent
         return unfired.named(f"{output.name} unfired"), (is_open & ~holds).named(f"{output.name} stuck")
 
-    def _stuck_verdicts(self, stuck: Expression, reach: _Reach, firing: Firing) -> Iterator[Verdict]:
+    def _stuck_verdicts(self, stuck: Expression, reach: Reach, firing: Firing) -> Iterator[Verdict]:
         """Blames an unknown input, by preference one in a rule whose strength it leaves open."""
         if stuck.is_constant:
             return
@@ -168,11 +140,11 @@ class _Recorder:
         inherited = self._tape.any_of(self._up_to(Status.TIE, other) for other in reach.follows)
         yield Verdict(Status.NO_RULE, stuck & ~inherited)
 
-    def _blank(self, reach: _Reach) -> Expression:
+    def _blank(self, reach: Reach) -> Expression:
         empties = (self._cells[name].empty for name in reach.inputs)
-        return self._tape.all_of([bool(reach.inputs), *empties]).named("all empty")
+        return self._tape.all_of([reach.needs_a_cell, *empties]).named("all empty")
 
-    def _cell_verdicts(self, reach: _Reach) -> Iterator[Verdict]:
+    def _cell_verdicts(self, reach: Reach) -> Iterator[Verdict]:
         yield from (Verdict(Status.MISSING, self._blank(reach), name) for name in reach.inputs[:1])
         for name in reach.inputs:
             cell = self._cells[name]
