@@ -46,8 +46,10 @@ def _our_shape(name: str, at: list[float]) -> Shape:
             return Shape("cosine", (centre, 2 * half))
         case ("sigmoid", [_, 0]) | ("bell", [_, _, 0]):
             return level(0.5)
-        case "s_curve" | "z_curve", [a, b] if a > b:
-            return Shape(name, ((a + b) / 2,) * 2)
+        case "s_curve" | "z_curve" | "pi_curve", _:
+            # A curve whose ends have crossed is a step halfway between them.
+            edges = zip(at[::2], at[1::2], strict=True)
+            return Shape(name, tuple(x for a, b in edges for x in ((a, b) if a <= b else ((a + b) / 2,) * 2)))
         case "trapezoid", [a, b, c, d] if a < b and c < d and a < d and b > c:
             # The edges cross below 1.
             top = (d - a) / (b - a + d - c)

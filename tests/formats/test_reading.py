@@ -256,6 +256,7 @@ def test_a_file_without_outputs_gives_its_degrees():
         ("'trapmf',[0 4 0 4]", Shape("triangle", (0, 2, 4), 0.5)),
         ("'trimf',[-pi pi/2 2*pi]", Shape("triangle", (-np.pi, np.pi / 2, 2 * np.pi))),
         ("'dsigmf',[1 2 3 4]", Shape("sigmoid_distance", (2, 1, 4, 3))),
+        ("'pimf',[4 2 6 9]", Shape("pi_curve", (3, 3, 6, 9))),
         ("'smf',[4 2]", Shape("s_curve", (3, 3))),
     ],
 )
