@@ -10,7 +10,7 @@ import numpy as np
 
 from fuzzcli.analysis.outcomes import Outcomes
 from fuzzcli.analysis.truth import read_truth
-from fuzzcli.analysis.variables import outputs_behind, pick_output
+from fuzzcli.analysis.variables import outputs_behind
 from fuzzcli.engine.inference import Answer
 from fuzzcli.engine.program import Program
 from fuzzcli.model.arrays import Floats
@@ -38,13 +38,9 @@ class RuleCoverage:
     """The mean of a numeric target over those rows."""
 
 
-def rule_coverage(
-    model: Model, table: Table, output: Output | None = None, *, target: str | None = None
-) -> list[RuleCoverage]:
+def rule_coverage(model: Model, table: Table, output: Output) -> list[RuleCoverage]:
     """One entry, in file order, for each conclusion about the output or about an output that it reads."""
-    output = output or pick_output(model)
-    counter = CoverageCounter(Program(model), output)
-    truth = read_truth(table, output, target)
+    counter, truth = CoverageCounter(Program(model), output), read_truth(table, output)
     return counter.rules(counter.run(table, truth)[1], int(np.count_nonzero(~np.isnan(truth))))
 
 

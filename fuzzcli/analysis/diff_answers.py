@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class AnswerChanges:
     figures: Figures | None
     """None if the table has no true answers."""
 
-    def transitions(self) -> Counter[tuple[Any, Any]]:
+    def transitions(self) -> Counter[tuple[str | float | None, str | float | None]]:
         """How many rows went from each class, or None for undecided, to each other."""
         rows = self.changed.tolist() if self.after.output.classes else []
         return Counter((self.before.prediction(row), self.after.prediction(row)) for row in rows)

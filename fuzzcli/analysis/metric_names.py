@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from fuzzcli.analysis.outcomes import Target
 from fuzzcli.stats.intervals import Figure
 
 UNDEFINED = "–"
@@ -73,3 +74,11 @@ CLASS_RATES = ("sensitivity", "specificity", "ppv", "npv")
 
 def p_text(p: float | None) -> str:
     return UNDEFINED if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def headline_metrics(target: Target) -> tuple[str, ...]:
+    """The four figures that sum up a model, or a subgroup."""
+    if not target.classes:
+        return "rmse", "mae", "r2", "bias"
+    middle = ("sensitivity", "specificity") if target.positive else ("balanced_accuracy", "mcc")
+    return "accuracy", *middle, "auc"

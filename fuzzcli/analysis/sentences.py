@@ -57,13 +57,13 @@ def size_text(model: Model) -> str:
 def rule_sentence(model: Model, rule: Rule) -> str:
     """`When service is poor or food is rancid, tip is cheap.`"""
     always = isinstance(rule.condition, Always)
-    opening = "In every case" if always else f"When {condition_words(rule.condition)}"
+    opening = "In every case" if always else f"When {_condition_words(rule.condition)}"
     effects = listed([_conclusion_words(model, each) for each in rule.conclusions])
     reason = f", because {rule.because.rstrip('.')}" if rule.because else ""
     return f"{opening}, {effects}{reason}."
 
 
-def condition_words(condition: Condition) -> str:
+def _condition_words(condition: Condition) -> str:
     match condition:
         case Is(variable, terms, hedges, reading):
             return " ".join(word for word in (variable, "is", *hedges, reading, listed(terms, "or")) if word)
@@ -84,7 +84,7 @@ def condition_words(condition: Condition) -> str:
 
 
 def _grouped(condition: Condition) -> str:
-    words = condition_words(condition)
+    words = _condition_words(condition)
     return f"({words})" if isinstance(condition, And | Or) else words
 
 

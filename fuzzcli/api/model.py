@@ -16,6 +16,7 @@ from fuzzcli.formats.registry import FORMATS, find_format, format_of, read_model
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.model import Model
 from fuzzcli.model.norms import parse_operator
+from fuzzcli.model.wording import counted
 from fuzzcli.tables.frames import as_table
 from fuzzcli.tables.table import Table
 
@@ -129,7 +130,7 @@ class FuzzyModel:
         return self.text
 
     def __repr__(self) -> str:
-        return f"<FuzzyModel of {', '.join(self.outputs)}: {len(self.definition.rules)} rules>"
+        return f"<FuzzyModel of {', '.join(self.outputs)}: {counted(len(self.definition.rules), 'rule')}>"
 
 
 def _has_names(rows: NDArray[Any] | Sequence[Any]) -> bool:

@@ -9,9 +9,13 @@ from fuzzcli.model.model import Model
 from fuzzcli.model.norms import parse_operator
 
 
-def option(metavar: str, help: str, *names: str) -> Any:
+def option(metavar: str, help: str, *names: str, least: int | None = None, most: int | None = None) -> Any:
     """A flag that takes a value. Without `names`, it is named after its parameter."""
-    return typer.Option(*names, metavar=metavar, help=help)
+    return typer.Option(*names, metavar=metavar, help=help, min=least, max=most)
+
+
+def switch(name: str, help: str) -> Any:
+    return typer.Option(name, help=help)
 
 
 def destination(metavar: str, help: str) -> Any:
@@ -33,15 +37,15 @@ ModelArgument = Annotated[
 ]
 DataArgument = Annotated[str, _DATA]
 OptionalDataArgument = Annotated[str | None, _DATA]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+JsonOption = Annotated[bool, switch("--json", "Print the result as JSON.")]
 TnormOption = Annotated[
     str | None, option("T", "Use this AND, and its dual as OR: product, einstein, yager(2), …", "--tnorm")
 ]
 OutputNameOption = Annotated[
     str | None, option("NAME", "The output meant, in a model that has several.", "--for")
 ]
-AllOption = Annotated[bool, typer.Option("--all", help="Show everything, however long the list.")]
-ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that would otherwise be kept.")]
+AllOption = Annotated[bool, switch("--all", "Show everything, however long the list.")]
+ForceOption = Annotated[bool, switch("--force", "Replace an existing file, even one edited by hand.")]
 ConfigOption = Annotated[str | None, option("YAML", "Options from a file; flags override it.", "--config")]
 
 

@@ -15,6 +15,8 @@ from fuzzcli.cli.arguments import (
     OptionalDataArgument,
     TnormOption,
     apply_tnorm,
+    option,
+    switch,
 )
 from fuzzcli.cli.console import print_json
 from fuzzcli.cli.options.reading import with_reading
@@ -30,8 +32,8 @@ from fuzzcli.tables.reader import open_table
 def command(
     model: ModelArgument,
     data: OptionalDataArgument = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on warnings too.")] = False,
-    max_gaps: Annotated[int, typer.Option(metavar="N", min=1, help="Gaps to report for each output.")] = 5,
+    strict: Annotated[bool, switch("--strict", "Exit 1 on warnings too.")] = False,
+    max_gaps: Annotated[int, option("N", "Gaps to report for each output.", least=1)] = 5,
     everything: AllOption = False,
     tnorm: TnormOption = None,
     as_json: JsonOption = False,

@@ -3,11 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from fuzzcli.analysis.compare.as_json import comparison_json
 from fuzzcli.analysis.compare.comparison import Comparison
 from fuzzcli.analysis.compare.experiment import read_experiment, read_experiment_file
 from fuzzcli.analysis.compare.setup import set_up
-from fuzzcli.analysis.compare.tables import as_csv, as_latex, as_markdown
 from fuzzcli.api.sources import load_model, load_table, locate
 from fuzzcli.cli.arguments import (
     ConfigOption,
@@ -17,7 +15,8 @@ from fuzzcli.cli.arguments import (
     given_flags,
     option,
 )
-from fuzzcli.cli.console import json_text, progress, say, show
+from fuzzcli.cli.compare_files import TABLE_FORMATS, choose_formats, comparison_text
+from fuzzcli.cli.console import progress, say, show
 from fuzzcli.cli.destinations import check_destination
 from fuzzcli.cli.eval_options import (
     CategoricalOption,
@@ -33,12 +32,11 @@ from fuzzcli.cli.eval_options import (
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.learn.baselines import BASELINES
 from fuzzcli.learn.method import METHOD_NAMES
-from fuzzcli.model.diagnostics import error, suggest
+from fuzzcli.model.diagnostics import error
 from fuzzcli.model.notices import warning
 from fuzzcli.tables.options import AUTOMATIC, Reading
 from fuzzcli.tables.writing import write_text
 
-_FORMATS = {"json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
 _METHODS = (
     f"{', '.join(METHOD_NAMES)}; or a baseline: {', '.join(BASELINES)}. With options: nefclass:max_rules=4."
 )
@@ -57,7 +55,9 @@ def command(
     jobs: Annotated[
         int | None, option("N", "Fits to run at once; -1 is one a core. Results are the same.")
     ] = None,
-    style: Annotated[str | None, option("FORMAT", f"terminal, {', '.join(_FORMATS)}.", "--format")] = None,
+    style: Annotated[
+        str | None, option("FORMAT", f"terminal, {', '.join(TABLE_FORMATS)}.", "--format")
+    ] = None,
     output: Annotated[
         str | None, destination("OUT", "Also write the table to a .json, .csv, .md or .tex file.")
     ] = None,
@@ -106,7 +106,7 @@ def command(
             "no-data", "there is no table to compare on", "give DATA, or `data:` in the --config file"
         )
     output = None if output == "-" else output
-    printed, written = _formats("json" if as_json else style, output)
+    printed, written = choose_formats("json" if as_json else style, output)
     experiment = read_experiment(given, load_model)
     if output is not None:
         read = filter(None, [config, experiment.folds, *(model or ()), *(start or ())])
@@ -126,24 +126,6 @@ def _over(file: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in file.items() if name not in replaced} | given
 
 
-def _formats(style: str | None, output: str | None) -> tuple[str, str]:
-    """What is printed and what is written. A known suffix settles the latter."""
-    style = {"md": "markdown", "tex": "latex"}.get(str(style).lower(), style and style.lower())
-    if style not in (None, "terminal", *_FORMATS):
-        raise error(
-            "bad-option", f'there is no format "{style}"', suggest(str(style), ("terminal", *_FORMATS))
-        )
-    if output is None:
-        return style or "terminal", ""
-    by_suffix = {suffix: name for name, suffix in _FORMATS.items()}
-    written = by_suffix.get(Path(output).suffix.lower(), style)
-    if written not in _FORMATS:
-        raise error(
-            "bad-option", f'cannot tell the format of "{output}"', f"end it in {', '.join(by_suffix)}"
-        )
-    return style or "terminal", str(written)
-
-
 def _deliver(comparison: Comparison, printed: str, written: str, output: str | None) -> None:
     failures = [
         warning("method-failed", f"{each.name}: {each.failure}")
@@ -158,14 +140,8 @@ def _deliver(comparison: Comparison, printed: str, written: str, output: str | N
 
         show_comparison(comparison)
     else:
-        print(_rendered(comparison, printed), end="", flush=True)
+        print(comparison_text(comparison, printed), end="", flush=True)
         show(failures)
     if output is not None:
-        write_text(output, _rendered(comparison, written))
+        write_text(output, comparison_text(comparison, written))
         say(f"Wrote {output}")
-
-
-def _rendered(comparison: Comparison, style: str) -> str:
-    if style == "json":
-        return json_text(comparison_json(comparison)) + "\n"
-    return {"csv": as_csv, "markdown": as_markdown, "latex": as_latex}[style](comparison)

@@ -1,4 +1,4 @@
-"""Where commands write: results to `out`, progress and warnings to `err`."""
+"""Where commands write: results to `out`, progress and warnings to standard error."""
 
 import json
 import sys
@@ -32,22 +32,18 @@ def _raise_broken_pipe() -> None:
     raise BrokenPipeError
 
 
-class _LazyConsole:
+class _LazyOut:
     """Importing rich takes as long as a small job, so only a command that draws pays for it."""
 
-    def __init__(self, *, stderr: bool) -> None:
-        self._stderr = stderr
-
-    def real(self) -> "Console":
-        return _console(self._stderr, (sys.stderr if self._stderr else sys.stdout).isatty())
-
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.real(), name)
+        return getattr(_console(False, sys.stdout.isatty()), name)
 
 
-_ERR = _LazyConsole(stderr=True)
-out = cast("Console", _LazyConsole(stderr=False))
-err = cast("Console", _ERR)
+out = cast("Console", _LazyOut())
+
+
+def _err() -> "Console":
+    return _console(True, sys.stderr.isatty())
 
 
 def screen_width() -> int:
@@ -69,16 +65,18 @@ def print_json(data: object) -> None:
     print(json_text(data))
 
 
-def show(diagnostics: Iterable[Diagnostic], path: str = "", text: str = "", *, to: "Console" = err) -> None:
+def show(
+    diagnostics: Iterable[Diagnostic], path: str = "", text: str = "", *, to: "Console | None" = None
+) -> None:
     lines = text.split("\n") if text else None
     for diagnostic in diagnostics:
-        from rich.text import Text
+        from rich.text import Text  # Only where there is something to show.
 
         shown = Text(diagnostic.render(path, lines))
         shown.highlight_regex(
             r"(?m)(?<=\| ) *\^+.*$|\b(?:error|warning|note)\[[\w-]+\]", _STYLES[diagnostic.severity]
         )
-        to.print(shown, soft_wrap=True)
+        (to or _err()).print(shown, soft_wrap=True)
 
 
 def show_failure(failure: FuzzError | OSError, path: str = "") -> None:
@@ -99,7 +97,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
 
     from rich.progress import Progress
 
-    bar = Progress(console=_ERR.real(), transient=True, redirect_stdout=False)
+    bar = Progress(console=_err(), transient=True, redirect_stdout=False)
     task = bar.add_task(label.replace("[", r"\["), total=1.0)
     delay = Timer(0.4, bar.start)
     delay.start()

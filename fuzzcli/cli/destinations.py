@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from fuzzcli.model.diagnostics import error
+from fuzzcli.tables.options import RULE_SUFFIXES, TABLE_SUFFIXES
 from fuzzcli.tables.writing import refuse_overwriting
 
 KEPT_ADVICE = "give another name, or add --force to replace it"
@@ -21,3 +22,11 @@ def check_destination(name: str, *inputs: str | Path) -> None:
         raise error("bad-output", f'there is no folder "{path.parent}"', path=name)
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise error("bad-output", "there is no permission to write here", path=name)
+
+
+def require_rule_file(name: str, command: str) -> None:
+    """Every command goes by the suffix, so rules under another format's could not be read again."""
+    if (suffix := Path(name).suffix.lower()) in (RULE_SUFFIXES | TABLE_SUFFIXES) - {".fuzz"}:
+        then = "export MODEL.fuzz" if suffix in RULE_SUFFIXES else "score MODEL.fuzz DATA"
+        advice = f"write a .fuzz file, then: fuzz {then} -o {name}"
+        raise error("bad-output", f"{command} writes only .fuzz files", advice, path=name)

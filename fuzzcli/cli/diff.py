@@ -8,7 +8,7 @@ from fuzzcli.analysis.diff import diff_models
 from fuzzcli.analysis.diff_answers import diff_answers
 from fuzzcli.analysis.diff_json import diff_json
 from fuzzcli.api.sources import load_model, load_table
-from fuzzcli.cli.arguments import JsonOption, OptionalDataArgument
+from fuzzcli.cli.arguments import JsonOption, OptionalDataArgument, option, switch
 from fuzzcli.cli.console import print_json
 from fuzzcli.cli.eval_options import TargetOption
 from fuzzcli.cli.options.reading import with_reading
@@ -22,8 +22,8 @@ def command(
     new: Annotated[str, typer.Argument(metavar="NEW", help="The later model, in any format.")],
     data: OptionalDataArgument = None,
     target: TargetOption = None,
-    rows: Annotated[int, typer.Option(metavar="N", min=0, help="How many changed rows to list.")] = 10,
-    check: Annotated[bool, typer.Option("--check", help="Exit 1 if the models differ in meaning.")] = False,
+    rows: Annotated[int, option("N", "How many changed rows to list.", least=0)] = 10,
+    check: Annotated[bool, switch("--check", "Exit 1 if the models differ in meaning.")] = False,
     as_json: JsonOption = False,
     reading: Reading = AUTOMATIC,
 ) -> None:

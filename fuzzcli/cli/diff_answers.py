@@ -4,10 +4,11 @@ from fuzzcli.analysis.diff_answers import AnswerChanges, Figures
 from fuzzcli.analysis.metric_names import METRICS, p_text
 from fuzzcli.analysis.sentences import answer_text
 from fuzzcli.cli.console import out
-from fuzzcli.cli.figures import HEADLINE
 from fuzzcli.cli.grid import numbers_grid
 from fuzzcli.engine.inference import Answer
 from fuzzcli.model.wording import counted
+
+_SHOWN = ("accuracy", "balanced_accuracy", "auc", "sensitivity", "specificity", "rmse", "mae", "r2")
 
 
 def show_answers(changes: AnswerChanges, most: int) -> None:
@@ -45,7 +46,7 @@ def _show_rows(changes: AnswerChanges, most: int) -> None:
 def _show_figures(figures: Figures, classes: bool) -> None:
     sides = figures.before, figures.after
     table = numbers_grid("", "old", "new")
-    for name in HEADLINE:
+    for name in _SHOWN:
         if any(name in side.metrics for side in sides):
             known = (side.metrics.get(name) for side in sides)
             cells = (

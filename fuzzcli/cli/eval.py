@@ -21,6 +21,7 @@ from fuzzcli.cli.arguments import (
     apply_tnorm,
     comma_list,
     option,
+    switch,
 )
 from fuzzcli.cli.console import print_json, progress, say, show
 from fuzzcli.cli.eval_options import GroupOption, MissingOption, PositiveOption, SubgroupsOption, TargetOption
@@ -40,24 +41,23 @@ def command(
     group: GroupOption = None,
     missing: MissingOption = None,
     require: Annotated[
-        list[str] | None,
-        option("TEST", "Exit 1 unless it holds: 'sensitivity>=0.95', 'auc.low>0.8'."),
+        list[str] | None, option("TEST", "Exit 1 unless it holds: 'sensitivity>=0.95', 'auc.low>0.8'.")
     ] = None,
     tnorm: TnormOption = None,
     as_json: JsonOption = False,
     by: SubgroupsOption = None,
     rules: Annotated[
-        bool, typer.Option("--rules", help="How many rows each rule covers, and how often it is right.")
+        bool, switch("--rules", "How many rows each rule covers, and how often it is right.")
     ] = False,
     thresholds: Annotated[
-        bool, typer.Option("--thresholds", help="What other thresholds on the positive score would give.")
+        bool, switch("--thresholds", "What other thresholds on the positive score would give.")
     ] = False,
     at: Annotated[str | None, option("T,…", "The thresholds to try, in place of round ones.")] = None,
     calibration: Annotated[
-        bool, typer.Option("--calibration", help="Whether probabilities come true as often as they say.")
+        bool, switch("--calibration", "Whether probabilities come true as often as they say.")
     ] = False,
     curves: Annotated[
-        bool, typer.Option("--curves", help="Print JSON with ROC, precision-recall and net-benefit points.")
+        bool, switch("--curves", "Print JSON with ROC, precision-recall and net-benefit points.")
     ] = False,
     reading: Reading = AUTOMATIC,
 ) -> None:
@@ -68,15 +68,8 @@ def command(
     Example: fuzz eval epilepsy epilepsy --rules --require 'sensitivity>=0.7'
     """
     gates, cutoffs, as_json = [Gate.parse(text) for text in require or ()], _numbers(at), as_json or curves
-    request = Request.of(
-        apply_tnorm(load_model(model), tnorm),
-        target=target,
-        output=output,
-        positive=positive,
-        group=group,
-        by=by or (),
-        missing=missing or (),
-    )
+    loaded = apply_tnorm(load_model(model), tnorm)
+    request = Request.of(loaded, target, output, positive, group, by or (), missing or ())
     thresholds = thresholds or bool(cutoffs)
     request.target.require(positive=thresholds, probabilities=calibration)
     with progress("Evaluating") as report:

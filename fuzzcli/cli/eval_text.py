@@ -10,7 +10,7 @@ from fuzzcli.analysis.assess.gates import Gate
 from fuzzcli.analysis.caveats import THRESHOLD_CAVEAT, caveats
 from fuzzcli.analysis.coverage import RuleCoverage
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.metric_names import AMOUNT, CLASS_RATES, METRICS, RATE
+from fuzzcli.analysis.metric_names import AMOUNT, CLASS_RATES, METRICS, RATE, headline_metrics
 from fuzzcli.cli.console import out
 from fuzzcli.cli.figures import confusion_grid, figures_grid, metrics_grid
 from fuzzcli.cli.grid import numbers_grid
@@ -65,7 +65,7 @@ def _heading(evaluation: Evaluation, training_data: bool) -> Section:
 
 
 def _figures(evaluation: Evaluation) -> Section:
-    yield from ("", metrics_grid(evaluation, METRICS))
+    yield from ("", metrics_grid(evaluation))
     if evaluation.confusion is not None:
         yield from ("", confusion_grid(evaluation))
         if evaluation.target.needs_each_class:
@@ -73,9 +73,7 @@ def _figures(evaluation: Evaluation) -> Section:
 
 
 def _subgroups(header: str, parts: dict[str, Evaluation], whole: Evaluation) -> Section:
-    names: tuple[str, ...] = ("rmse", "mae", "r2", "bias")
-    if whole.target.classes:
-        names = ("accuracy", *(CLASS_RATES[:2] if whole.target.positive else ["balanced_accuracy"]), "auc")
+    names = headline_metrics(whole.target)
     rows = {f"{name} ({part.rows:,})": part.metrics for name, part in parts.items()}
     yield from (_title(f"By {header}"), figures_grid(f"{header} (rows)", rows, names))
 

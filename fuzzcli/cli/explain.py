@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-import typer
-
 from fuzzcli.analysis.accounts import account_for
 from fuzzcli.analysis.explanation_json import case_json, model_json
 from fuzzcli.analysis.importance import input_importance
@@ -35,16 +33,12 @@ from fuzzcli.tables.table import Table
 def command(
     model: ModelArgument,
     data: OptionalDataArgument = None,
-    row: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="The row of DATA to explain, counted from 1.")
-    ] = None,
+    row: Annotated[int | None, option("N", "The row of DATA to explain, counted from 1.", least=1)] = None,
     given: Annotated[
-        list[str] | None,
-        option("NAME=VALUE,…", "An input's value; others are empty, or the row's.", "--set"),
+        list[str] | None, option("NAME=VALUE,…", "An input's value; others are empty, or the row's.", "--set")
     ] = None,
     goal: Annotated[
-        str | None,
-        option("ANSWER", "Seek the smallest change to this class, term or number."),
+        str | None, option("ANSWER", "Seek the smallest change to this class, term or number.")
     ] = None,
     output: OutputNameOption = None,
     everything: AllOption = False,

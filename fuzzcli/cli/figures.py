@@ -1,6 +1,6 @@
 """Pieces of an evaluation for the terminal, shared by the commands that report one."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.table import Table
 from rich.text import Text
@@ -11,8 +11,6 @@ from fuzzcli.cli.console import NARROW_WIDTH
 from fuzzcli.cli.grid import numbers_grid
 from fuzzcli.stats.intervals import Figure
 
-HEADLINE = ("accuracy", "balanced_accuracy", "auc", "sensitivity", "specificity", "rmse", "mae", "r2")
-
 
 def stacked(main: str, under: str) -> Text:
     return Text.assemble(main, (f"\n{under}", "dim"))
@@ -22,16 +20,12 @@ def stacked_figure(name: str, figure: Figure) -> Text:
     return stacked(METRICS[name].value_text(figure.value), METRICS[name].interval_text(figure))
 
 
-def metrics_grid(evaluation: Evaluation, names: Iterable[str] = HEADLINE) -> Table:
-    """One line for each of these figures that the evaluation has."""
+def metrics_grid(evaluation: Evaluation) -> Table:
+    """One line for each figure that the evaluation has."""
     table = numbers_grid("", "", "95% interval")
-    for name in names:
+    for name, metric in METRICS.items():
         if (figure := evaluation.metrics.get(name)) is not None:
-            table.add_row(
-                METRICS[name].label,
-                METRICS[name].value_text(figure.value),
-                METRICS[name].interval_text(figure),
-            )
+            table.add_row(metric.label, metric.value_text(figure.value), metric.interval_text(figure))
     return table
 
 

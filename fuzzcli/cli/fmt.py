@@ -10,6 +10,7 @@ import typer
 
 from fuzzcli.api.sources import read_rule_text
 from fuzzcli.cli.app import BAD_INPUT
+from fuzzcli.cli.arguments import switch
 from fuzzcli.cli.console import say, show_failure
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
@@ -28,11 +29,9 @@ def command(
         ),
     ],
     check: Annotated[
-        bool, typer.Option("--check", help="Change nothing; exit 1 if a file is not in the layout.")
+        bool, switch("--check", "Change nothing; exit 1 if a file is not in the layout.")
     ] = False,
-    diff: Annotated[
-        bool, typer.Option("--diff", help="Like --check, and show the lines that would change.")
-    ] = False,
+    diff: Annotated[bool, switch("--diff", "Like --check, and show the lines that would change.")] = False,
 ) -> None:
     """Rewrite rule files in the one canonical layout, keeping comments and meaning.
 

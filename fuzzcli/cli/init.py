@@ -4,13 +4,11 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from fuzzcli.analysis.starter import starter_model
 from fuzzcli.api.sources import load_table, locate
-from fuzzcli.cli.arguments import DataArgument, ForceOption, destination, given_flags
+from fuzzcli.cli.arguments import DataArgument, ForceOption, destination, given_flags, option
 from fuzzcli.cli.console import say, show
-from fuzzcli.cli.destinations import KEPT_ADVICE, check_destination
+from fuzzcli.cli.destinations import KEPT_ADVICE, check_destination, require_rule_file
 from fuzzcli.cli.eval_options import (
     CategoricalOption,
     FeaturesOption,
@@ -34,7 +32,7 @@ from fuzzcli.tables.writing import write_text
 def command(
     data: DataArgument,
     output: Annotated[str, destination("MODEL", "The file to write; - is standard output.")] = "-",
-    terms: Annotated[int, typer.Option(metavar="N", min=2, max=9, help="Terms for each number.")] = 3,
+    terms: Annotated[int, option("N", "Terms for each number.", least=2, most=9)] = 3,
     target: TargetOption = None,
     task: TaskOption = None,
     features: FeaturesOption = None,
@@ -50,12 +48,13 @@ def command(
     Example: fuzz init pima -o diabetes.fuzz
     """
     check_destination(output, locate(data, "dataset"))
+    require_rule_file(output, "init")
     if output != "-" and Path(output).is_file() and not force:
         raise error("file-exists", "this file exists, and would be lost", KEPT_ADVICE, path=output)
     columns = {"features": features, "ignore": ignore, "categorical": categorical, "missing": missing}
     recipe = read_recipe(given_flags({"target": target, "task": task, "positive": positive, **columns}))
     dataset = prepare(load_table(data, reading), recipe)
-    show(dataset.notices, data)
+    show(dataset.notices)
     model = starter_model(dataset, terms)
     if output == "-":
         sys.stdout.write(print_model(model))

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
-
 from fuzzcli.analysis.assess.request import Request
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.cli.arguments import (
@@ -17,6 +15,7 @@ from fuzzcli.cli.arguments import (
     comma_list,
     destination,
     option,
+    switch,
 )
 from fuzzcli.cli.console import progress, say, show
 from fuzzcli.cli.eval_options import GroupOption, MissingOption, PositiveOption, SubgroupsOption, TargetOption
@@ -35,26 +34,26 @@ def command(
     data: DataArgument,
     page: Annotated[str, destination("HTML", "The page to write; - is standard output.")] = "report.html",
     figures: Annotated[str | None, option("DIR", "Also write each figure as a file in this folder.")] = None,
-    kind: Annotated[Literal["svg", "png"], typer.Option("--format", help="The kind of those files.")] = "svg",
+    kind: Annotated[
+        Literal["svg", "png"], option("FORMAT", "The kind of those files: svg or png.", "--format")
+    ] = "svg",
     start: Annotated[
         str | None, option("MODEL", "The file before training, to compare with.", "--from")
     ] = None,
     history: Annotated[str | None, option("CSV", "The file that fuzz train --history wrote.")] = None,
     surface: Annotated[
-        str | None,
-        option("A,B", "The surface's inputs. Default: the two that matter most."),
+        str | None, option("A,B", "The surface's inputs. Default: the two that matter most.")
     ] = None,
     title: Annotated[str | None, option("TEXT", "The page's heading.")] = None,
     everything: AllOption = False,
     min_rows: Annotated[
-        int, typer.Option(metavar="N", min=3, help="The fewest rows that a bar, band or case may stand for.")
+        int, option("N", "The fewest rows that a bar, band or case may stand for.", least=3)
     ] = 5,
     show_rows: Annotated[
-        bool, typer.Option("--show-rows", help="Give up privacy: real cases, dots and every small count.")
+        bool, switch("--show-rows", "Give up privacy: real cases, dots and every small count.")
     ] = False,
     rows: Annotated[
-        list[int] | None,
-        typer.Option("--row", metavar="N", min=1, help="Explain this real row, counted from 1."),
+        list[int] | None, option("N", "Explain this real row, counted from 1.", "--row", least=1)
     ] = None,
     identifier: Annotated[str | None, option("COL", "Name real rows by this column.", "--id")] = None,
     target: TargetOption = None,
@@ -81,15 +80,8 @@ def command(
     given = {"Model": model, "Data": data, "Started from": start, "History": history}
     files = {part: name for part, name in given.items() if name is not None}
     check_destinations(page, figures, files.values())
-    request = Request.of(
-        apply_tnorm(load_model(model), tnorm),
-        target=target,
-        output=output,
-        positive=positive,
-        group=group,
-        by=by or (),
-        missing=missing or (),
-    )
+    loaded = apply_tnorm(load_model(model), tnorm)
+    request = Request.of(loaded, target, output, positive, group, by or (), missing or ())
     earlier = None if start is None else with_missing(apply_tnorm(load_model(start), tnorm), request.gaps)
     headers = [*request.headers, *(earlier.read_headers if earlier else ()), *filter(None, [identifier])]
     # A folder's name can tell whose machine or whose data this is.

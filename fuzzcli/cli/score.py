@@ -19,8 +19,9 @@ from fuzzcli.cli.arguments import (
     comma_list,
     destination,
     option,
+    switch,
 )
-from fuzzcli.cli.console import print_json, progress, say
+from fuzzcli.cli.console import print_json, progress, say, show
 from fuzzcli.cli.destinations import check_destination
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.cli.views.tally import show_tally
@@ -28,6 +29,7 @@ from fuzzcli.engine.inference import Status
 from fuzzcli.engine.program import Program
 from fuzzcli.formats.columns import added_names
 from fuzzcli.model.diagnostics import error, suggest
+from fuzzcli.model.notices import note
 from fuzzcli.model.wording import counted
 from fuzzcli.tables.options import AUTOMATIC, Reading
 from fuzzcli.tables.reader import TableFile, open_table
@@ -43,15 +45,13 @@ def command(
     output: Annotated[
         str, destination("OUT", "A .csv, .tsv, .csv.gz, .xlsx, .parquet or .json file; - is standard output.")
     ] = "-",
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if any row is undecided.")] = False,
+    strict: Annotated[bool, switch("--strict", "Exit 1 if any row is undecided.")] = False,
     fail_on: Annotated[
         list[str] | None,
         option("STATUS,…", "Exit 1 if any row has one of these, such as out_of_range,filled."),
     ] = None,
     tnorm: TnormOption = None,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print the tally as JSON; without -o, the rows too.")
-    ] = False,
+    as_json: Annotated[bool, switch("--json", "Print the tally as JSON; without -o, the rows too.")] = False,
     reading: Reading = AUTOMATIC,
 ) -> None:
     """Add a model's answers to every row of a table.
@@ -99,7 +99,8 @@ def _sink(
 
 def _note_renaming(names: Sequence[str], usual: Sequence[str]) -> None:
     if changed := [name for name, plain in zip(names, usual, strict=True) if name != plain]:
-        say(f"note: the usual column names are taken, so the new ones are {changed[0]} to {changed[-1]}")
+        message = f"the usual column names are taken, so the new ones are {changed[0]} to {changed[-1]}"
+        show([note("renamed-columns", message)])
 
 
 def _print_summary(tally: StatusTally, output: str, names: Sequence[str]) -> None:

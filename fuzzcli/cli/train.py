@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-import typer
-
 from fuzzcli.analysis.doubts import doubts
 from fuzzcli.analysis.estimate import Validation
 from fuzzcli.analysis.study import study
@@ -17,6 +15,7 @@ from fuzzcli.cli.arguments import (
     destination,
     given_flags,
     option,
+    switch,
 )
 from fuzzcli.cli.console import print_json, progress, show
 from fuzzcli.cli.eval_options import (
@@ -66,9 +65,7 @@ def command(
             "K", "Folds for the estimate; 0 skips it. Default: 5, or one held-out fifth above 100,000 rows."
         ),
     ] = None,
-    sizes: Annotated[
-        bool, typer.Option("--sizes", help="Also show the estimate against the number of rules.")
-    ] = False,
+    sizes: Annotated[bool, switch("--sizes", "Also show the estimate against the number of rules.")] = False,
     seed: Annotated[int | None, option("N", "The same data and seed give the same file. Default: 0.")] = None,
     config: ConfigOption = None,
     history: Annotated[str | None, option("CSV", "Write the error and step size of each epoch.")] = None,

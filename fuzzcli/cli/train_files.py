@@ -6,12 +6,11 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from fuzzcli.cli.destinations import KEPT_ADVICE, check_destination
+from fuzzcli.cli.destinations import KEPT_ADVICE, check_destination, require_rule_file
 from fuzzcli.language.limits import MAX_BYTES
 from fuzzcli.learn.method import Epoch
 from fuzzcli.learn.provenance import is_untouched
 from fuzzcli.model.diagnostics import error
-from fuzzcli.tables.options import RULE_SUFFIXES, TABLE_SUFFIXES
 
 _HISTORY_HEADER = ",".join(Epoch._fields)
 
@@ -29,10 +28,7 @@ def check_destinations(output: str, history: str | None, inputs: Iterable[str], 
         if path == "-":
             raise error("bad-output", "train prints its report, so its files need names other than -")
         check_destination(path, *inputs)
-    if (suffix := Path(output).suffix.lower()) in (RULE_SUFFIXES | TABLE_SUFFIXES) - {".fuzz"}:
-        then = "export MODEL.fuzz" if suffix in RULE_SUFFIXES else "score MODEL.fuzz DATA"
-        advice = f"train to a .fuzz file, then: fuzz {then} -o {output}"
-        raise error("bad-output", "train writes only .fuzz files", advice, path=output)
+    require_rule_file(output, "train")
     if history is not None and os.path.realpath(history) == os.path.realpath(output):
         raise error("bad-output", "--history and -o name the same file", path=output)
     if force:

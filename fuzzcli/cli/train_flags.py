@@ -25,17 +25,17 @@ def with_method_flags(command: Callable[..., None]) -> Callable[..., None]:
 def _parameter(name: str, users: dict[str, Setting]) -> inspect.Parameter:
     """Values stay text, because the chosen method's own limits decide what is allowed."""
     first = next(iter(users.values()))
-    switch = first.kind is bool
-    spelled = f"{flag(name)}/{flag('no_' + name)}" if switch else flag(name)
+    is_switch = first.kind is bool
+    spelled = f"{flag(name)}/{flag('no_' + name)}" if is_switch else flag(name)
     several = any(setting.many for setting in users.values())
-    option = typer.Option(
+    declared = typer.Option(
         spelled,
-        metavar=None if switch else _METAVARS[first.kind] + ",…" * several,
+        metavar=None if is_switch else _METAVARS[first.kind] + ",…" * several,
         help=_help(users),
         show_default=False,
     )
-    kind: Any = bool if switch else list[str] if several else str
-    annotation = Annotated[kind | None, option]
+    kind: Any = bool if is_switch else list[str] if several else str
+    annotation = Annotated[kind | None, declared]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fuzzcli.analysis.caveats import THRESHOLD_CAVEAT
 from fuzzcli.analysis.evaluation import Evaluation
-from fuzzcli.analysis.metric_names import CLASS_RATES, METRICS, Metric
+from fuzzcli.analysis.metric_names import CLASS_RATES, METRICS, Metric, headline_metrics
 from fuzzcli.model.labels import number_text
 from fuzzcli.model.wording import counted
 from fuzzcli.stats.intervals import Figure
@@ -28,10 +28,7 @@ def stated(metric: Metric, found: Figure) -> Stated:
 
 
 def headline(evaluation: Evaluation) -> dict[str, Stated]:
-    target, names = evaluation.target, ("rmse", "mae", "r2", "bias")
-    if target.classes:
-        middle = ("sensitivity", "specificity") if target.positive else ("balanced_accuracy", "mcc")
-        names = ("accuracy", *middle, "auc")
+    names = headline_metrics(evaluation.target)
     return {METRICS[name].label: stated(METRICS[name], evaluation.metrics[name]) for name in names}
 
 

@@ -99,18 +99,18 @@ class Confusion:
 
     def _matthews(self) -> Figure:
         """Matthews' correlation, with a delta-method interval on Fisher's scale."""
-        value, pull = _correlation(self.counts.astype(float))
+        value, pull = correlation(self.counts.astype(float))
         if math.isnan(value):
             return Figure()
         # Two rows spread over the table keep the interval of a faultless result from being a point.
         prior = np.outer(self.counts.any(axis=1), np.append(self.counts.any(axis=1), False))
         counts = self.counts / self._effect(pull, np.ones_like(prior)) + 2 * prior / prior.sum()
-        centre, pull = _correlation(counts)
+        centre, pull = correlation(counts)
         spread = Z * math.sqrt((counts * pull**2).sum()) / (1 - centre**2)
         return figure(value, math.tanh(math.atanh(centre) - spread), math.tanh(math.atanh(centre) + spread))
 
 
-def _correlation(counts: Floats) -> tuple[float, Floats]:
+def correlation(counts: Floats) -> tuple[float, Floats]:
     """Gorodkin's form of Matthews' correlation, and its derivative by each count."""
     total, right = counts.sum(), counts.trace()
     truths, answers = counts.sum(axis=1), counts.sum(axis=0)

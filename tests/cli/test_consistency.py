@@ -44,3 +44,11 @@ def test_warnings_have_one_form_in_json(fuzz):
         (found,) = fuzz(*command.split(), "--json").json["diagnostics"]
         assert list(found) == ["code", "severity", "line", "column", "message", "help"]
         assert (found["code"], found["severity"]) == ("training-data", "warning")
+
+
+@pytest.mark.parametrize("command", ["train", "init"])
+@pytest.mark.parametrize("name", ["m.fis", "m.csv"])
+def test_rules_are_not_written_under_another_formats_name(fuzz, command, name):
+    result = fuzz(command, "iris", "-o", name)
+    assert (result.code, Path(name).exists()) == (2, False)
+    assert f"{command} writes only .fuzz files" in result.err

@@ -10,7 +10,7 @@ from statsmodels.stats import contingency_tables, multitest
 from statsmodels.stats import proportion as rates
 
 from fuzzcli.stats import curves, ranking, significance
-from fuzzcli.stats.confusion import Confusion, _correlation
+from fuzzcli.stats.confusion import Confusion, correlation
 from fuzzcli.stats.errors import Errors
 from fuzzcli.stats.intervals import Figure, proportion, student
 from fuzzcli.stats.ranking import Ranking
@@ -73,8 +73,8 @@ def test_balanced_accuracy_has_newcombes_interval():
 
 def test_the_derivative_of_matthews_correlation():
     counts = np.random.default_rng(0).integers(1, 30, (3, 4)).astype(float)
-    value, slopes = _correlation(counts)
-    nudged = [_correlation(counts + 1e-6 * step.reshape(3, 4))[0] for step in np.eye(12)]
+    value, slopes = correlation(counts)
+    nudged = [correlation(counts + 1e-6 * step.reshape(3, 4))[0] for step in np.eye(12)]
     assert slopes.ravel() == approx((np.array(nudged) - value) / 1e-6, abs=1e-7)
 
 

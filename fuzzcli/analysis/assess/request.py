@@ -36,7 +36,6 @@ class Request:
     def of(
         cls,
         model: Model,
-        *,
         target: str | None = None,
         output: str | None = None,
         positive: str | None = None,

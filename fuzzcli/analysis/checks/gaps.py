@@ -33,7 +33,7 @@ def check_gaps(trials: Trials, output: Output, regions: Regions, most: int) -> I
     if output.default is not None or trials.model.baselines_of(output):
         return
     try:
-        for count, gap in enumerate(find_gaps(trials, output, regions)):
+        for count, gap in enumerate(_find_gaps(trials, output, regions)):
             if count == most:
                 yield finding("more-gaps", output, f"{output.name} has more gaps", "see them with --max-gaps")
                 return
@@ -43,7 +43,7 @@ def check_gaps(trials: Trials, output: Output, regions: Regions, most: int) -> I
         yield finding("gap-search-stopped", output, message)
 
 
-def find_gaps(trials: Trials, output: Output, regions: Regions) -> Iterator[Gap]:
+def _find_gaps(trials: Trials, output: Output, regions: Regions) -> Iterator[Gap]:
     """Gaps that between them hold every case outside the rules' boxes. Raises TooHardError."""
     axes, behind = list(trials.axes.values()), inputs_behind(trials.model, output.name)
     weighted = zip(trials.model.links(output), regions.of_links, strict=True)

@@ -5,17 +5,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
 
-import typer
-
+from fuzzcli.cli.arguments import option
 from fuzzcli.tables.options import Reading
 
 _MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 _READING_OPTIONS = {
-    "separator": (
-        str,
-        "CHAR",
-        "What separates DATA's cells, if the guess is wrong: comma, semicolon, tab, …",
-    ),
+    "separator": (str, "CHAR", "DATA's separator, if the guess is wrong: comma, semicolon, tab, …"),
     "decimal": (str, "MARK", "DATA's decimal mark, where it is in doubt: point or comma."),
     "encoding": (str, "NAME", "DATA's encoding, if not UTF-8, UTF-16 or Windows-1252."),
     "sheet": (str, "NAME", "The sheet of a workbook, by name or number."),
@@ -42,9 +37,9 @@ def with_reading(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _reading_parameter(name: str, kind: type, metavar: str, help: str) -> inspect.Parameter:
-    option = typer.Option(_flag(name), metavar=metavar, help=help)
+    declared = option(metavar, help)
     return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, declared]
     )
 
 
