@@ -1,18 +1,15 @@
-"""Which parts of a person's file a learner may move, and the way to put new numbers back."""
+"""Which parts of a person's file a learner may move."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from fuzzcli.model.conditions import Is, atoms
 from fuzzcli.model.model import Model
-from fuzzcli.model.shapes import Shape
-from fuzzcli.model.statements import Conclusion, Linear, Output, Rule, Variable
+from fuzzcli.model.statements import Linear, Output, Rule
 
 TermKey: TypeAlias = tuple[str, str]
 """A variable's name and the name of one of its terms."""
-
-Declared = TypeVar("Declared", bound=Variable)
 
 
 def upstream(model: Model, output: Output) -> list[Output]:
@@ -60,23 +57,3 @@ def _named_by(rule: Rule) -> Iterator[TermKey]:
 
 def _summed(linear: Linear) -> Iterator[TermKey]:
     return ((part.variable, part.term) for part in linear.parts if part.term is not None)
-
-
-def with_shapes(model: Model, shapes: Mapping[TermKey, Shape]) -> Model:
-    """The model with some terms reshaped; names, order and comments stay."""
-
-    def reshaped(variable: Declared) -> Declared:
-        terms = (replace(t, shape=shapes.get((variable.name, t.name), t.shape)) for t in variable.terms)
-        return replace(variable, terms=tuple(terms))
-
-    inputs, outputs = tuple(map(reshaped, model.inputs)), tuple(map(reshaped, model.outputs))
-    return replace(model, inputs=inputs, outputs=outputs)
-
-
-def with_conclusions(model: Model, conclusions: Mapping[tuple[int, int], Conclusion]) -> Model:
-    """The model with new conclusions, each given by its rule's index and its index in that rule."""
-    rules = (
-        replace(rule, conclusions=tuple(conclusions.get((at, n), c) for n, c in enumerate(rule.conclusions)))
-        for at, rule in enumerate(model.rules)
-    )
-    return replace(model, rules=tuple(rules))

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from fuzzcli.learn.free_terms import TermKey, with_shapes
+from fuzzcli.learn.editing import with_shapes
+from fuzzcli.learn.free_terms import TermKey
 from fuzzcli.learn.outlines import Outline, outline_of, roles_of
 from fuzzcli.learn.region import Region
 from fuzzcli.model.arrays import Floats, Ints

@@ -9,10 +9,12 @@ from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
 from fuzzcli.learn.free_terms import locked_terms
+from fuzzcli.learn.kwan_cai import fitting as kwan_cai
 from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import fit
 from fuzzcli.model.diagnostics import FuzzError
+from fuzzcli.tables.frames import as_table
 from fuzzcli.tables.table import Column, Table
 from tests.support.random_models import OPERATORS, random_model, random_rows, rows_table
 
@@ -203,6 +205,14 @@ def test_kwan_cai_learns_einstein_rules_and_reports_each_epoch():
     assert figure(fitted.model, table.take(rows[1::2])) > 0.94
     assert [epoch.epoch for epoch in fitted.history] == list(range(1, len(fitted.history) + 1))
     assert fitted.history[-1].error < fitted.history[0].error
+
+
+def test_kwan_cai_offers_only_the_promising_inputs_of_a_wide_table(monkeypatch):
+    monkeypatch.setattr(kwan_cai, "MOST_INPUTS", 1)
+    values = np.random.default_rng(0).normal(size=(30, 200))
+    columns = {f"x{at}": row for at, row in enumerate(values)} | {"y": values[17] + values[3] / 2 > 0}
+    recipe = Recipe(method="kwan-cai", options={"epochs": 5})
+    assert [each.name for each in fit(prepare(as_table(columns), recipe), recipe).model.inputs] == ["x17"]
 
 
 def test_kwan_cai_makes_rules_for_the_cases_that_a_file_leaves_uncovered():

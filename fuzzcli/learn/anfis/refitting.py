@@ -8,17 +8,17 @@ from fuzzcli.learn.anfis.descent import descend, split_rows
 from fuzzcli.learn.anfis.file_learner import FileLearner, solved_outputs
 from fuzzcli.learn.anfis.options import AnfisOptions
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.editing import with_asked_tnorm
 from fuzzcli.learn.free_terms import free_terms
 from fuzzcli.learn.method import Fitted, Progress
 from fuzzcli.learn.sampling import some_rows
 from fuzzcli.learn.settings import flag
 from fuzzcli.learn.tuning.cases import Cases
+from fuzzcli.learn.tuning.finishing import finished, notices
 from fuzzcli.learn.tuning.options import TuningOptions
-from fuzzcli.learn.tuning.refitting import finished, notices
 from fuzzcli.learn.tuning.state import Freedom, State
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.model import Model
-from fuzzcli.model.norms import parse_operator
 
 _ABOUT_NEW_RULES = (
     "max_rules",
@@ -37,11 +37,12 @@ _STEP_UNIT = 4.0
 
 def refit(given: Model, data: Dataset, options: AnfisOptions, progress: Progress) -> Fitted:
     _check(given, data, options)
-    model = given if options.tnorm is None else given.with_tnorm(parse_operator(options.tnorm))
+    model = with_asked_tnorm(given, options.tnorm)
     cases = Cases.of(model, data)
     moving, judging = split_rows(data, options)
     sample = data.take(moving if judging is None else np.concatenate([moving, judging]))
-    state = State.of(model, Cases.of(model, sample), Freedom(free_terms(model, cases.output), True, 0.0))
+    freedom = Freedom(free_terms(model, cases.output), weights=True, stiffness=0.0)
+    state = State.of(model, Cases.of(model, sample), freedom)
     numbers = state.objective.numbers
     learner = FileLearner(numbers, state.objective.cases, sample, len(moving), options.ridge)
     best, history = descend(
@@ -66,9 +67,8 @@ def refit(given: Model, data: Dataset, options: AnfisOptions, progress: Progress
 def _check(model: Model, data: Dataset, options: AnfisOptions) -> None:
     for name in _ABOUT_NEW_RULES:
         if getattr(options, name) != getattr(AnfisOptions(), name):
-            raise error(
-                "unused-option", f"anfis keeps the rules of a --from file, so it does not use {flag(name)}"
-            )
-    if not solved_outputs(model, Cases.of(model, data).output):
+            message = f"anfis keeps the rules of a --from file, so it does not use {flag(name)}"
+            raise error("unused-option", message)
+    if not solved_outputs(model, data.output_in(model)):
         message = f"anfis trains Sugeno equations, and {data.output.name} does not come from any"
         raise error("not-sugeno", message, "leave --method out to tune this file")

@@ -48,9 +48,8 @@ class Grid:
         return cls(inputs, [degrees[start:end] for start, end in pairwise(ends)], conjoin, data)
 
     def over(self, indices: Sequence[int]) -> "Grid":
-        return Grid(
-            [self.inputs[at] for at in indices], [self.degrees[at] for at in indices], self.conjoin, self.data
-        )
+        inputs, degrees = [self.inputs[at] for at in indices], [self.degrees[at] for at in indices]
+        return Grid(inputs, degrees, self.conjoin, self.data)
 
     @property
     def choices(self) -> list[Ints]:
@@ -70,10 +69,9 @@ class Grid:
 
     def _judge(self, cell: Ints) -> Proposal:
         data = self.data
+        degrees = (each[term] for each, term in zip(self.degrees, cell, strict=True))
         with np.errstate(all="ignore"):
-            strength = reduce(
-                self.conjoin, (each[term] for each, term in zip(self.degrees, cell, strict=True))
-            )
+            strength = reduce(self.conjoin, degrees)
         sums = np.bincount(data.class_indices, strength * data.weights)
         label = int(sums.argmax())
         tests = (Is(each.name, (each.labels[term],)) for each, term in zip(self.inputs, cell, strict=True))

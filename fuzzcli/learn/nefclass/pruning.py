@@ -9,7 +9,8 @@ import numpy as np
 
 from fuzzcli.engine.folding import combiner
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.nefclass.rows import degrees_of, error_of, own_and_rival
+from fuzzcli.learn.nefclass.errors import error_of, own_and_rival
+from fuzzcli.learn.nefclass.rows import degrees_of
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import And, Condition, all_of, atoms
 from fuzzcli.model.model import Model
@@ -69,10 +70,8 @@ class _Pruner:
         self.drafts: list[_Draft] = []
         for position, rule, conclusion in links:
             tests = tuple(places[test] for test in _conjuncts(rule.condition))
-            label, fixed = (
-                output.classes.index(str(conclusion.value)),
-                rule.locked or len(rule.conclusions) > 1,
-            )
+            label = output.classes.index(str(conclusion.value))
+            fixed = rule.locked or len(rule.conclusions) > 1
             bare = _Draft(position, (), label, conclusion.weight, fixed, np.empty(0))
             self.drafts.append(self._with_tests(bare, tests))
         self._first = {draft.position: draft.tests for draft in self.drafts}
@@ -106,9 +105,8 @@ class _Pruner:
         return reduce(self._join, (draft.strength for draft in drafts), np.zeros(len(self._data)))
 
     def _cost(self, drafts: list[_Draft]) -> float:
-        error = error_of(
-            *own_and_rival(self._scores(drafts) + self._baselines, self._data), self._data.weights
-        )
+        own, rival = own_and_rival(self._scores(drafts) + self._baselines, self._data)
+        error = error_of(own, rival, self._data.weights)
         return float(error) + self._limits.price * sum(len(draft.tests) for draft in drafts)
 
     def _errors_with(self, draft: _Draft, strengths: Floats) -> Floats:
@@ -119,11 +117,8 @@ class _Pruner:
         scores[draft.label] = -np.inf
         own, rival = own_and_rival(scores, self._data)
         ours = self._data.class_indices == draft.label
-        return error_of(
-            np.where(ours, changed, own),
-            np.where(ours, rival, np.maximum(rival, changed)),
-            self._data.weights,
-        )
+        own, rival = np.where(ours, changed, own), np.where(ours, rival, np.maximum(rival, changed))
+        return error_of(own, rival, self._data.weights)
 
     def _drop_inputs_and_terms(self) -> bool:
         """Take all tests of one input, or one term, out of every rule at once."""
@@ -153,9 +148,9 @@ class _Pruner:
 
     def _allowed(self, drafts: list[_Draft]) -> bool:
         labels = {draft.label for draft in drafts}
-        return bool(labels) and not (
-            self._limits.every_class and labels != {each.label for each in self.drafts}
-        )
+        if self._limits.every_class and labels != {each.label for each in self.drafts}:
+            return False
+        return bool(labels)
 
     def _drop_conditions(self) -> bool:
         """Each rule in turn may lose the one condition that it needs least."""
@@ -203,9 +198,8 @@ class _Pruner:
 
     def drop_cheapest_rule(self) -> bool:
         """Whether there was one that could go."""
-        choices = list(filter(self._droppable, self.drafts)) or [
-            each for each in self.drafts if not each.fixed
-        ]
+        unfixed = [each for each in self.drafts if not each.fixed]
+        choices = list(filter(self._droppable, unfixed)) or unfixed
         if choices:
             self.drafts.remove(min(choices, key=self._loss_without))
         return bool(choices)

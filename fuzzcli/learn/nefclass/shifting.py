@@ -10,7 +10,7 @@ from fuzzcli.engine.program import infer
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.free_terms import TermKey, free_terms
 from fuzzcli.learn.method import Epoch
-from fuzzcli.learn.nefclass.rows import answer_error
+from fuzzcli.learn.nefclass.errors import answer_error
 from fuzzcli.learn.outlines import outline_of, roles_of
 from fuzzcli.learn.rounding import round_within
 from fuzzcli.learn.term_vector import TermVector
@@ -52,9 +52,8 @@ def train_terms(
         step = anchored * min(0.5, rate * ANCHOR_ROWS / len(data)) * (terms.region.start - vector)
         for (variable, name), pull in pulls(current, inference, data).items():
             if (variable, name) in free:
-                step[terms.slots[variable, name]] += rate * pull.moves(
-                    current.variables[variable].term(name).shape
-                )
+                shape = current.variables[variable].term(name).shape
+                step[terms.slots[variable, name]] += rate * pull.moves(shape)
         vector = terms.region.project(vector + step)
     return best[2], history
 
@@ -62,14 +61,11 @@ def train_terms(
 def _rounded(vector: Floats, terms: TermVector) -> Floats:
     """Each epoch is judged on the numbers that would be written."""
     start, slack = np.array(terms.region.start), 0.02 * np.array(terms.region.scale)
-    near = np.abs(vector - start) <= slack
-    rounded = np.where(near, start, [round_within(*pair) for pair in zip(vector, slack, strict=True)])
-    if terms.region.holds(rounded):
-        return rounded
-    finer = np.where(
-        vector == start, start, [round_within(*pair) for pair in zip(vector, slack / 100, strict=True)]
-    )
-    return finer if terms.region.holds(finer) else vector
+    for kept, tolerance in ((slack, slack), (0 * slack, slack / 100)):
+        rounded = np.where(np.abs(vector - start) <= kept, start, list(map(round_within, vector, tolerance)))
+        if terms.region.holds(rounded):
+            return rounded
+    return vector
 
 
 @dataclass
@@ -121,7 +117,7 @@ def _blame(model: Model, inference: Inference, data: Dataset) -> dict[Atom, tupl
     assert answer.scores is not None and answer.strengths is not None
     places, known = {test: at for at, test in enumerate(degrees)}, np.array(list(degrees.values()))
     errors, weights = np.zeros((2, len(places), len(data)))
-    misses = np.eye(len(answer.output.classes))[data.class_indices] - answer.scores.clip(0, 1)
+    misses = data.class_indicators.T - answer.scores.clip(0, 1)
     for (_, rule, conclusion), strengths in zip(model.links(answer.output), answer.strengths.T, strict=True):
         miss = misses[:, answer.output.classes.index(str(conclusion.value))]
         rows = np.flatnonzero((strengths > 0) & ~np.isnan(miss))

@@ -44,9 +44,8 @@ class Cases:
     _degrees: dict[Atom, Floats] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, model: Model, dataset: Dataset) -> "Cases":
-        output = next(each for each in model.outputs if each.name == dataset.output.name)
-        return cls(model, output, dataset.table, dataset.target, dataset.weights)
+    def of(cls, model: Model, data: Dataset) -> "Cases":
+        return cls(model, data.output_in(model), data.table, data.target, data.weights)
 
     def __len__(self) -> int:
         return len(self.truth)

@@ -73,9 +73,8 @@ def _propose(
     urges = (needs.gains.max(axis=0).clip(0) * wanted) ** 2
     if not tests or not urges.any():
         return None
-    seeds = random.choice(
-        len(cases), min(CASES_TRIED, int(np.count_nonzero(urges))), False, urges / urges.sum()
-    )
+    count = min(CASES_TRIED, int(np.count_nonzero(urges)))
+    seeds = random.choice(len(cases), count, replace=False, p=urges / urges.sum())
     choices = needs.gains[:, seeds].argmax(axis=0)
     degrees = replace(cases, model=model).degrees(tests)
     chosen, worth = _conditions(tests, degrees, seeds, _Needs(*(each[choices] for each in needs)), most)

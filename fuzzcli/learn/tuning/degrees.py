@@ -1,41 +1,27 @@
 """The first layer: the degrees of single tests, with their slopes by the terms' numbers."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from fuzzcli.engine.operations import leaf_function
 from fuzzcli.learn.tuning.cases import Cases
+from fuzzcli.learn.tuning.layers import Layer, grouped, stacked
 from fuzzcli.learn.tuning.numbers import Numbers
-from fuzzcli.learn.tuning.strengths import Layer, grouped
-from fuzzcli.learn.tuning.tape import Node, stack, through
+from fuzzcli.learn.tuning.tape import Node, through
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.conditions import Always, Compare, Condition, Is
 from fuzzcli.model.shapes import SHAPES, Shape, ShapeKind
 from fuzzcli.model.statements import Input, Output
 
-
-@dataclass
-class Pass:
-    """What is known so far in one pass over some rows."""
-
-    vector: Node
-    rows: slice
-    count: int
-    values: dict[str, Node] = field(default_factory=dict)
-    """By numeric output: one row."""
-    scores: dict[str, Node] = field(default_factory=dict)
-    """By output: a row per class, or per concluded term."""
-    logits: dict[str, Node] = field(default_factory=dict)
-    """By output that gives probabilities: their logs."""
-    firing: dict[str, Node] = field(default_factory=dict)
-    """By output: the sum of its rules' strengths."""
+Factor: TypeAlias = tuple[str, str | None]
+"""What a coefficient multiplies: a variable or, with a term, the degree of that."""
 
 
-def shape_degrees(kind: ShapeKind, x: Node, arguments: list[Node]) -> Node:
+def _shape_degrees(kind: ShapeKind, x: Node, arguments: list[Node]) -> Node:
     if kind.slopes is None or x.live:
         return through(partial(_degree, kind), x, *arguments)
     values = [argument.value for argument in arguments]
@@ -63,7 +49,12 @@ class Degrees:
     def tests(self, tests: list[Condition]) -> Layer:
         return grouped(tests, self._kind, self._build)
 
-    def number(self, name: str) -> Layer:
+    def factors(self, factors: Iterable[Factor]) -> Layer:
+        """A row of ones for a formula's constant, then a row for each of these."""
+        rows = [self.tests([Is(name, (term,))]) if term else self._number(name) for name, term in factors]
+        return stacked([self.tests([Always()]), *rows])
+
+    def _number(self, name: str) -> Layer:
         """A variable's value, with its mean for an empty cell."""
         if isinstance(self._variables[name], Output):
             return lambda state: state.values[name]
@@ -72,9 +63,7 @@ class Degrees:
     def term(self, variable: str, name: str, x: Node, vector: Node) -> Node:
         shape = self._variables[variable].term(name).shape
         slots = self._numbers.terms.slots[variable, name].reshape(-1, 1, 1)
-        return shape_degrees(shape.kind, x, [vector.take(at) for at in slots]) * Node(
-            np.float64(shape.height)
-        )
+        return _shape_degrees(shape.kind, x, [vector.take(at) for at in slots]) * shape.height
 
     def _filled(self, name: str) -> Floats:
         values = self._cases.values[name]
@@ -107,8 +96,8 @@ class Degrees:
             holds = leaf_function(("compare", test.comparison), logarithmic=False)
             return lambda state: Node(1.0 * holds(state.values[variable.name].value, test.value))
         if variable.classes or test.reading == "concluded":
-            row = np.array([variable.labels.index(test.terms[0])])
-            return lambda state: through(_clipped, state.scores[variable.name].take(row))
+            row = variable.labels.index(test.terms[0])
+            return lambda state: through(_clipped, state.scores[variable.name].row(row))
         degrees = self._shapes(tests)
         return lambda state: degrees(state.values[variable.name], state.vector)
 
@@ -119,8 +108,7 @@ class Degrees:
             return lambda state: degrees(Node(x[:, state.rows]), state.vector)
         given = np.where(known, 0.0, self._cases.degrees(tests))
         return lambda state: (
-            degrees(Node(x[:, state.rows]), state.vector) * Node(known[:, state.rows])
-            + Node(given[:, state.rows])
+            degrees(Node(x[:, state.rows]), state.vector) * known[:, state.rows] + given[:, state.rows]
         )
 
     def _shapes(self, tests: list[Is]) -> "_Shapes":
@@ -141,13 +129,13 @@ class _Shapes:
     reading: str
 
     def __call__(self, x: Node, vector: Node) -> Node:
-        degrees = shape_degrees(SHAPES[self.name], x, [vector.take(at) for at in self.slots])
+        degrees = _shape_degrees(SHAPES[self.name], x, [vector.take(at) for at in self.slots])
         if self.reading:
             terms = zip(x.value, vector.value[self.slots[:, :, 0].T].tolist(), strict=True)
             passed = np.array([self._highest_passed(*term) for term in terms])
             own = degrees.value > passed
-            degrees = degrees * Node(own) + Node(passed * ~own)
-        return degrees if (self.heights == 1).all() else degrees * Node(self.heights)
+            degrees = degrees * own + passed * ~own
+        return degrees if (self.heights == 1).all() else degrees * self.heights
 
     def _highest_passed(self, x: Floats, arguments: list[float]) -> Any:
         return leaf_function((self.reading, Shape(self.name, tuple(arguments))), logarithmic=False)(x)
@@ -159,7 +147,3 @@ def _clipped(score: Floats) -> Floats:
 
 def _constant(rows: Floats) -> Layer:
     return lambda state: Node(rows[:, state.rows])
-
-
-def stacked(layers: list[Layer]) -> Layer:
-    return lambda state: stack([layer(state) for layer in layers])

@@ -12,12 +12,12 @@ import numpy as np
 from fuzzcli.engine.mamdani.positions import Positions
 from fuzzcli.engine.mamdani.sets import FuzzySet
 from fuzzcli.learn.tuning.cases import Cases
-from fuzzcli.learn.tuning.degrees import Degrees, Pass, stacked
+from fuzzcli.learn.tuning.degrees import Degrees, Factor
+from fuzzcli.learn.tuning.layers import Layer, Pass, gathered, padded
 from fuzzcli.learn.tuning.numbers import Claim, Numbers
-from fuzzcli.learn.tuning.strengths import Layer, gathered, hedged, padded, strength_layer
+from fuzzcli.learn.tuning.strengths import hedged, strength_layer
 from fuzzcli.learn.tuning.tape import Node, conjoin, fold, log_softmax, stack
 from fuzzcli.model.arrays import Ints
-from fuzzcli.model.conditions import Always, Is
 from fuzzcli.model.hedges import on_strength
 from fuzzcli.model.norms import find_norm
 from fuzzcli.model.options import MAX, MIN, POINTS, SUM, WEIGHTED_DEFUZZIFIERS
@@ -67,15 +67,13 @@ class _Unit:
         return padded(members, len(self.claims))
 
     def _formulas(self, linears: list[Linear], slots: list[list[int]]) -> Layer:
-        places: dict[tuple[str, str | None], int] = {}
+        places: dict[Factor, int] = {}
         factors = [
             [0, *(places.setdefault((part.variable, part.term), len(places) + 1) for part in linear.parts)]
             for linear in linears
         ]
-        layers = [self.degrees.tests([Always()])]
-        for name, term in places:
-            layers.append(self.degrees.tests([Is(name, (term,))]) if term else self.degrees.number(name))
-        rows, members, at = stacked(layers), padded(factors, len(layers)), padded(slots, 0)[:, :, None]
+        rows = self.degrees.factors(places)
+        members, at = padded(factors, 1 + len(places)), padded(slots, 0)[:, :, None]
         return lambda state: (gathered(rows(state), members, 0.0) * state.vector.take(at)).total()
 
     def run(self, state: Pass) -> None:
@@ -100,10 +98,10 @@ class _Unit:
         weighted = strengths * vector.take(self.weights.reshape(-1, 1))
         said = [on_strength(claim.conclusion.hedges, self.options.hedge) for claim in self.claims]
         if any(said):
-            rows = ((weighted.take(np.array([at])), hedges) for at, hedges in enumerate(said))
+            rows = ((weighted.row(at), hedges) for at, hedges in enumerate(said))
             weighted = stack([hedged(row, hedges, self.options) for row, hedges in rows])
         if self.options.cutoff:
-            weighted = weighted * Node(np.abs(weighted.value) >= self.options.cutoff)
+            weighted = weighted * (np.abs(weighted.value) >= self.options.cutoff)
         return weighted
 
     def _combine(self, members: Node) -> Node:
@@ -117,7 +115,7 @@ class _Unit:
         if self.options.defuzzify == "sum":
             return moment
         otherwise = self.output.default if isinstance(self.output.default, float) else self.mean
-        return (moment + Node(np.float64(_TINY * otherwise))) / (weights.total() + Node(np.float64(_TINY)))
+        return (moment + _TINY * otherwise) / (weights.total() + _TINY)
 
     def _defuzzify(self, weighted: Node, by_term: Node, vector: Node) -> Node:
         names = [str(claim.conclusion.value) for claim in self.claims]
@@ -130,8 +128,7 @@ class _Unit:
         if crisp or self.options.combine != SUM:
             names = list(dict.fromkeys(names))
             weights = by_term.take(np.array([self.output.labels.index(name) for name in names]))
-        rows = (weights.take(np.array([at])) for at in range(len(names)))
-        positions = [self._position(name, row, vector) for name, row in zip(names, rows, strict=True)]
+        positions = [self._position(name, weights.row(at), vector) for at, name in enumerate(names)]
         return self._average(weights, stack(positions))
 
     def _position(self, name: str, level: Node, vector: Node) -> Node:
@@ -139,14 +136,14 @@ class _Unit:
         slots = self.numbers.terms.slots[self.output.name, name]
         shape = replace(self.output.term(name).shape, arguments=tuple(vector.value[slots].tolist()))
         if shape.name == "singleton":
-            return vector.take(slots) * Node(np.ones_like(level.value))
+            return vector.take(slots) * np.ones_like(level.value)
         inverse = Positions([FuzzySet(shape, (), "cube")], np.zeros(1, dtype=np.intp), average=True)
         x = inverse.values(np.maximum(level.value, 1e-12))[None]
         step = 1e-6 * np.ptp(shape.knots)
         slope = (shape.degree(x + step) - shape.degree(x - step)) / (2 * step)
         # A Newton step from the solution goes nowhere, but has the slopes of the inverse.
         miss = level - self.degrees.term(self.output.name, name, Node(x), vector)
-        return Node(x) + (miss - Node(miss.value)) * Node(np.where(slope != 0, 1 / slope, 0.0))
+        return Node(x) + (miss - miss.value) * np.where(slope != 0, 1 / slope, 0.0)
 
     def _centroid(self, weighted: Node, vector: Node) -> Node:
         knots = [knot for term in self.output.terms for knot in term.shape.knots]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzcli.learn.free_terms import TermKey, upstream, with_conclusions
+from fuzzcli.learn.editing import with_conclusions
+from fuzzcli.learn.free_terms import TermKey, upstream
 from fuzzcli.learn.outlines import outline_of
 from fuzzcli.learn.rounding import round_outward, round_within
 from fuzzcli.learn.term_vector import TermVector
@@ -90,10 +91,8 @@ class Numbers:
     def _keep_on_data(self, name: str, term: str) -> None:
         """A term's top does not wander off the data, nor its feet far off it."""
         known, start, slots = self._cases.known[name], self.region.start, self.terms.slots[name, term]
-        outline, reach = (
-            outline_of(self.model.variables[name].term(term).shape),
-            self._cases.spreads[name] / 2,
-        )
+        outline = outline_of(self.model.variables[name].term(term).shape)
+        reach = self._cases.spreads[name] / 2
         for at, margin in zip(outline, (reach, 0.0, 0.0, reach), strict=True):
             if at is not None:
                 low, high = round_outward(known.min() - margin, known.max() + margin)

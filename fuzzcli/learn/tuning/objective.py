@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzcli.learn.dataset import indicators
 from fuzzcli.learn.tuning.cases import Cases
-from fuzzcli.learn.tuning.degrees import Pass
+from fuzzcli.learn.tuning.layers import Pass
 from fuzzcli.learn.tuning.network import Network
 from fuzzcli.learn.tuning.numbers import Numbers
 from fuzzcli.learn.tuning.tape import Node, gradient, log_softmax, stack
@@ -32,9 +33,9 @@ class Objective:
         self._price = np.full(len(numbers.start), stiffness * (1 + FEW_ROWS / len(cases)))
         self._price[numbers.sharpness] = 0.0
         self._options = numbers.model.options(cases.output)
-        self._wanted = 1.0 * (np.arange(len(cases.output.classes))[:, None] == cases.truth)
+        self._wanted = indicators(cases.truth, len(cases.output.classes))
         # With few rows for its numbers a model can fit anything, so a small error is little evidence.
-        self._floor = LEAST_ERROR + (numbers.region.free.sum() / len(cases)) ** 2 / 4
+        self._floor = LEAST_ERROR + (int(numbers.region.free.sum()) / len(cases)) ** 2 / 4
         with np.errstate(all="ignore"):
             firing = self._network.run(Node(numbers.start)).firing
         self._usual = {name: _usual(total.value) for name, total in firing.items()}
@@ -68,18 +69,18 @@ class Objective:
 
     def _misfit(self, state: Pass) -> Node:
         output, weights = self.cases.output, self.cases.weights[state.rows]
-        shares = weights / weights.sum()
+        shares: Floats = weights / weights.sum()
         if output.classes:
-            misfit = (self._log_odds(state) * Node(-self._wanted[:, state.rows] * shares)).total().total()
+            misfit = (self._log_odds(state) * (-self._wanted[:, state.rows] * shares)).total().total()
         else:
-            misses = state.values[output.name].total() - Node(self.cases.truth[state.rows])
-            error = (misses * misses * Node(shares / self.cases.spreads[output.name] ** 2)).total()
-            misfit = (error + Node(np.float64(self._floor))).log() * Node(np.float64(0.5))
+            misses = state.values[output.name].total() - self.cases.truth[state.rows]
+            error = (misses * misses * (shares / self.cases.spreads[output.name] ** 2)).total()
+            misfit = (error + self._floor).log() * 0.5
         for name, firing in state.firing.items():
             if self.numbers.outputs[name].default is None:
-                gaps = (firing * Node(np.float64(-10 / self._usual[name]))).exp()
-                misfit = misfit + (gaps * Node(GAP_COST * shares)).total()
-        return misfit * Node(np.float64(len(self.cases)))
+                gaps = (firing * (-10 / self._usual[name])).exp()
+                misfit = misfit + (gaps * (GAP_COST * shares)).total()
+        return misfit * len(self.cases)
 
     def _log_odds(self, state: Pass) -> Node:
         """Class by row: the log of the chance of each class, as far as the scores suggest one."""
@@ -89,17 +90,15 @@ class Objective:
         usual, scores = self._usual.get(output.name, 3.0), state.scores[output.name]
         if options.threshold is not None and options.positive is not None:
             bar = Node(np.full((1, state.count), options.threshold))
-            rows = (np.array([at]) for at in range(len(output.classes)))
-            scores = stack(
-                [scores.take(at) if output.classes[at[0]] == options.positive else bar for at in rows]
-            )
+            own = scores.row(output.classes.index(options.positive))
+            scores = stack([own if label == options.positive else bar for label in output.classes])
         elif output.default is not None and output.name in state.firing:
-            idle = (state.firing[output.name] * Node(np.float64(-10 / usual))).exp()
-            scores = scores + idle * Node(usual / 3 * (np.array(output.classes) == output.default)[:, None])
+            idle = (state.firing[output.name] * (-10 / usual)).exp()
+            scores = scores + idle * (usual / 3 * (np.array(output.classes) == output.default)[:, None])
         # Only the order of the scores decides, so weak scores must count for nearly as much as strong ones.
         ratio = scores.value / usual
         evened = Node(np.arcsinh(ratio), (scores, lambda g: g / (usual * np.hypot(1, ratio))))
-        return log_softmax(evened * state.vector.take(np.array([self.numbers.sharpness])).exp())
+        return log_softmax(evened * state.vector.row(self.numbers.sharpness).exp())
 
     def _squared_error(self, state: Pass) -> float:
         output = self.cases.output

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fuzzcli.learn.least_squares import Moments
 from fuzzcli.learn.outlines import outline_of, roles_of
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.numbers import Numbers
@@ -40,10 +41,7 @@ def with_fitted_formulas(objective: Objective, vector: Floats) -> Floats:
     units[np.arange(len(slots)), slots] = 1.0
     now, spread = objective.values(vector), cases.spreads[cases.output.name]
     effects = np.array([objective.values(numbers.moved(vector, unit)) - now for unit in units]) / spread
-    weighted = effects * cases.weights
-    steps = np.linalg.solve(
-        weighted @ effects.T + np.eye(len(slots)), weighted @ (cases.truth - now) / spread
-    )
+    steps = Moments.of(effects, (cases.truth - now)[None] / spread, cases.weights).solve(1.0)[:, 0]
     return numbers.moved(vector, np.nan_to_num(steps) @ units)
 
 
@@ -62,13 +60,9 @@ def _stops(known: Floats, spread: float, count: int, margin: float) -> list[floa
 
 def _around_only_term(shape: Shape, stops: list[float]) -> list[float]:
     first, last = shape.degree(np.array([-1e150, 1e150]))
-    return (
-        stops[1:]
-        if last > first
-        else stops[:3]
-        if first > last
-        else [stops[0], sum(stops[1:3]) / 2, stops[3]]
-    )
+    if first == last:
+        return [stops[0], sum(stops[1:3]) / 2, stops[3]]
+    return stops[1:] if last > first else stops[:3]
 
 
 def _arguments(shape: Shape, left: float, peak: float, right: float) -> list[float]:

@@ -8,7 +8,7 @@ import numpy as np
 from fuzzcli.engine.program import infer
 from fuzzcli.learn.free_terms import upstream
 from fuzzcli.learn.tuning.cases import Cases
-from fuzzcli.learn.tuning.tidying import apply_by_halves
+from fuzzcli.learn.tuning.halving import apply_by_halves
 from fuzzcli.model.conditions import And, Condition, Or
 from fuzzcli.model.model import Model
 

@@ -2,53 +2,20 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from fuzzcli.learn.tuning.tape import Node, fold, stack, through
+from fuzzcli.learn.tuning.layers import Layer, Pass, gathered, grouped, padded
+from fuzzcli.learn.tuning.tape import Node, fold, through
 from fuzzcli.model.arrays import Ints
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
 from fuzzcli.model.hedges import HEDGES, hedge_names
 from fuzzcli.model.norms import Norm, find_norm
 from fuzzcli.model.options import Resolved
 
-Layer: TypeAlias = Callable[[Any], Node]
-"""From the state of a pass to an array with one row per item."""
-Item = TypeVar("Item", bound=Hashable)
-
 
 class _Hedged(NamedTuple):
     hedge: str
     operand: "Condition | _Hedged"
-
-
-def grouped(
-    items: Sequence[Item], kind: Callable[[Item], Hashable], build: Callable[[list[Item]], Layer]
-) -> Layer:
-    """A layer that computes each distinct item once, together with the others of its kind."""
-    groups: dict[Hashable, list[Item]] = {}
-    for item in dict.fromkeys(items):
-        groups.setdefault(kind(item), []).append(item)
-    layers = [build(group) for group in groups.values()]
-    places = {item: place for place, item in enumerate(item for group in groups.values() for item in group)}
-    rows = np.array([places[item] for item in items])
-    if np.array_equal(rows, np.arange(len(rows))):
-        return lambda state: stack([layer(state) for layer in layers])
-    return lambda state: stack([layer(state) for layer in layers]).take(rows)
-
-
-def padded(members: Sequence[Sequence[int]], filler: int) -> Ints:
-    """Member by group, with `filler` where a group is shorter than the longest."""
-    table = np.full((max([1, *map(len, members)]), len(members)), filler, dtype=np.intp)
-    for column, group in enumerate(members):
-        table[: len(group), column] = group
-    return table
-
-
-def gathered(rows: Node, members: Ints, neutral: float) -> Node:
-    """The rows that a `padded` table names; the one past the last is `neutral`."""
-    return stack([rows, Node(np.full((1, *rows.value.shape[1:]), neutral))]).take(members)
 
 
 def hedged(degrees: Node, hedges: Sequence[str], options: Resolved) -> Node:
@@ -95,5 +62,5 @@ def strength_layer(
     return layer_of(conditions)
 
 
-def _join(operands: Layer, members: Ints, norm: Norm, either: bool, state: Any) -> Node:
+def _join(operands: Layer, members: Ints, norm: Norm, either: bool, state: Pass) -> Node:
     return fold(norm, gathered(operands(state), members, 0.0 if either else 1.0), either=either)

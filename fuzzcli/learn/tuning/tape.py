@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from itertools import accumulate, count
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from fuzzcli.model.arrays import Floats, Ints
+from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.model.norms import Norm
 
 Pull = Callable[[Floats], Floats]
@@ -26,17 +26,21 @@ class Node:
         self.live: bool = live or bool(self.sources)
         self.age = next(_ages)
 
-    def __add__(self, other: "Node") -> "Node":
+    def __add__(self, other: "Operand") -> "Node":
+        other = _as_node(other)
         return Node(self.value + other.value, (self, lambda g: g), (other, lambda g: g))
 
-    def __sub__(self, other: "Node") -> "Node":
+    def __sub__(self, other: "Operand") -> "Node":
+        other = _as_node(other)
         return Node(self.value - other.value, (self, lambda g: g), (other, np.negative))
 
-    def __mul__(self, other: "Node") -> "Node":
+    def __mul__(self, other: "Operand") -> "Node":
+        other = _as_node(other)
         a, b = self.value, other.value
         return Node(a * b, (self, lambda g: g * b), (other, lambda g: g * a))
 
-    def __truediv__(self, other: "Node") -> "Node":
+    def __truediv__(self, other: "Operand") -> "Node":
+        other = _as_node(other)
         b = other.value
         ratio = self.value / b
         return Node(ratio, (self, lambda g: g / b), (other, lambda g: -g * ratio / b))
@@ -69,6 +73,10 @@ class Node:
 
         return Node(np.take_along_axis(self.value, places, axis=0), (self, pull))
 
+    def row(self, at: int) -> "Node":
+        """One entry of the first axis, which stays."""
+        return self.take(np.array([at]))
+
     def take(self, rows: Ints) -> "Node":
         """Entries of the first axis, arranged like `rows`."""
         value = self.value
@@ -79,6 +87,14 @@ class Node:
             return np.bincount(cells, gradient.ravel(), value.size).reshape(value.shape).astype(np.float64)
 
         return Node(value[rows], (self, pull))
+
+
+Operand: TypeAlias = Node | Floats | Bools | float
+"""What is not a Node is a constant."""
+
+
+def _as_node(operand: Operand) -> Node:
+    return operand if isinstance(operand, Node) else Node(operand)
 
 
 def stack(parts: Sequence[Node]) -> Node:

@@ -1,12 +1,11 @@
 """From tuned numbers to round ones, keeping as many of the author's own as can stay."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from fuzzcli.learn.rounding import round_within
+from fuzzcli.learn.tuning.halving import apply_by_halves
 from fuzzcli.learn.tuning.objective import Objective
 from fuzzcli.model.arrays import Floats
 
@@ -16,19 +15,6 @@ RESTORING_COST, ROUNDING_COST = 1.0, 0.15
 """The nats that it is worth to leave one number as the author had it, and to make one round."""
 MOST_TRIALS = 30
 """For each tolerance."""
-
-Item = TypeVar("Item")
-
-
-def apply_by_halves(items: Sequence[Item], attempt: Callable[[Sequence[Item]], bool], trials: int) -> None:
-    """Attempt all the items at once and, wherever that fails, each half."""
-    waiting = deque([items] if items else [])
-    for _ in range(trials):
-        if not waiting:
-            return
-        group = waiting.popleft()
-        if not attempt(group) and len(group) > 1:
-            waiting += group[: len(group) // 2], group[len(group) // 2 :]
 
 
 class Tidier:

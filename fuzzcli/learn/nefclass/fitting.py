@@ -1,4 +1,4 @@
-"""NEFCLASS from a table, or from a person's file: create rules, train the terms, prune."""
+"""NEFCLASS from a table: create rules, train the terms, prune."""
 
 from dataclasses import replace
 from itertools import islice
@@ -6,27 +6,29 @@ from itertools import islice
 import numpy as np
 
 from fuzzcli.engine.program import infer
+from fuzzcli.learn.building import majority_rule
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Fitted, Progress
 from fuzzcli.learn.nefclass.creation import Grid, covering, ranked
+from fuzzcli.learn.nefclass.errors import answer_error
 from fuzzcli.learn.nefclass.options import NefclassOptions
-from fuzzcli.learn.nefclass.partitions import by_worth, partitioned_inputs
+from fuzzcli.learn.nefclass.partitions import partitioned_inputs
 from fuzzcli.learn.nefclass.pruning import Limits, pruned
-from fuzzcli.learn.nefclass.rows import answer_error, degrees_of, sample
+from fuzzcli.learn.nefclass.ranking import by_worth
+from fuzzcli.learn.nefclass.rows import degrees_of, sample
 from fuzzcli.learn.nefclass.shifting import train_terms
-from fuzzcli.model.conditions import Always, Is, atoms
+from fuzzcli.model.conditions import Is, atoms
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.model import Model
 from fuzzcli.model.norms import parse_operator
 from fuzzcli.model.options import SUM
-from fuzzcli.model.statements import Conclusion, Rule
+from fuzzcli.model.statements import Rule
 
 INPUT_COUNTS = (1, 2, 3, 4, 6, 9, 13, 20)
 """Pruning tries rule bases over this many of the best inputs."""
 TERM_COUNTS = (2, 3)
 FINALISTS = 3
 MOST_TO_PRUNE = 40
-ADDED = " added by nefclass"
 
 
 def fit(whole: Dataset, options: NefclassOptions, progress: Progress) -> Fitted:
@@ -44,13 +46,12 @@ def fit(whole: Dataset, options: NefclassOptions, progress: Progress) -> Fitted:
     for done, grid in enumerate(grids, start=1):
         if rules := _selected(grid, options, prune):
             draft = replace(frame, inputs=tuple(grid.inputs), rules=rules)
-            drafts.append(pruned(draft, data, _limits(options, data)) if prune else draft)
+            drafts.append(pruned(draft, data, limits_for(options, data)) if prune else draft)
         progress(0.9 * done / len(grids))
     if not drafts:
-        commonest = output.classes[int(np.bincount(whole.class_indices, whole.weights).argmax())]
-        return Fitted(replace(frame, rules=(Rule(Always(), (Conclusion(output.name, commonest),)),)))
+        return Fitted(replace(frame, rules=(majority_rule(whole),)))
     drafts.sort(key=lambda draft: _cost(draft, data, options))
-    trials = (_refined(draft, data, options, prune) for draft in drafts[:FINALISTS])
+    trials = (refined(draft, data, options, prune) for draft in drafts[:FINALISTS])
     best = min(trials, key=lambda trial: _cost(trial.model, data, options))
     return replace(best, model=_tidied(best.model, data, drop_terms=prune))
 
@@ -73,23 +74,23 @@ def _selected(grid: Grid, options: NefclassOptions, prune: bool) -> tuple[Rule, 
     return tuple(each.rule for each in islice(chosen, most))
 
 
-def _limits(options: NefclassOptions, data: Dataset) -> Limits:
+def limits_for(options: NefclassOptions, data: Dataset) -> Limits:
     every_class = options.selection == "best-per-class"
     # What a useless condition saves by luck shrinks with the root of the rows.
     price = 0.08 / len(data) ** 0.5 if options.price is None else options.price
     return Limits(price, options.max_rules, options.max_conditions, every_class)
 
 
-def _refined(
+def refined(
     model: Model, data: Dataset, options: NefclassOptions, prune: bool, *, anchored: bool = False
 ) -> Fitted:
     model, history = train_terms(model, data, options.epochs, options.learning_rate, anchored)
-    return Fitted(pruned(model, data, _limits(options, data)) if prune else model, tuple(history))
+    return Fitted(pruned(model, data, limits_for(options, data)) if prune else model, tuple(history))
 
 
 def _cost(model: Model, data: Dataset, options: NefclassOptions) -> float:
     answer = infer(model, data.table).answers[data.output.name]
-    return answer_error(answer, data) + _limits(options, data).price * model.condition_count
+    return answer_error(answer, data) + limits_for(options, data).price * model.condition_count
 
 
 def _tidied(model: Model, data: Dataset, *, drop_terms: bool) -> Model:
@@ -104,39 +105,5 @@ def _tidied(model: Model, data: Dataset, *, drop_terms: bool) -> Model:
         ]
     reach = degrees_of([rule.condition for rule in model.rules], model, data).sum(axis=1)
     labels = [data.output.classes.index(str(rule.conclusions[0].value)) for rule in model.rules]
-    return replace(
-        model, inputs=tuple(inputs), rules=tuple(model.rules[at] for at in np.lexsort((-reach, labels)))
-    )
-
-
-def refit(start: Model, whole: Dataset, options: NefclassOptions, progress: Progress) -> Fitted:
-    """Keeps the file's rules, weights and operators and moves its terms, unless asked for more."""
-    if start.kind(whole.output_in(start)) != "class":
-        message = f'nefclass trains rules that conclude classes, and "{whole.output.name}" has SCORES'
-        raise error("cannot-refit", message, "leave --method out")
-    if options.terms:
-        raise error("unused-option", "--terms does not go with --from, where the file gives the terms")
-    if (options.max_rules and not (options.prune or options.add_rules)) or (
-        options.max_conditions and not options.prune
-    ):
-        raise error("unused-option", "with --from, a limit on rules or conditions needs --prune")
-    data = sample(whole, options.seed)
-    model = start.with_tnorm(parse_operator(options.tnorm)) if options.tnorm else start
-    if options.add_rules:
-        model = _with_added_rules(model, data, options)
-    model = pruned(model, data, _limits(options, data)) if options.prune else model
-    return _refined(model, data, options, bool(options.prune), anchored=True)
-
-
-def _with_added_rules(model: Model, data: Dataset, options: NefclassOptions) -> Model:
-    conditions = [link.rule.condition for link in model.links(data.output_in(model))]
-    waiting = degrees_of(conditions, model, data).sum(axis=0) == 0
-    inputs = [each for each in model.inputs if each.labels and data.table.find(each.header) is not None]
-    if not (inputs and waiting.any()):
-        return model
-    proposals = ranked(Grid.of(inputs, model, data).proposals(waiting), options.selection)
-    room = (
-        None if options.max_rules is None or options.prune else max(0, options.max_rules - len(model.rules))
-    )
-    added = (replace(each.rule, remark=ADDED) for each in islice(covering(proposals, data, waiting), room))
-    return replace(model, rules=(*model.rules, *added))
+    rules = tuple(model.rules[at] for at in np.lexsort((-reach, labels)))
+    return replace(model, inputs=tuple(inputs), rules=rules)
