@@ -25,7 +25,6 @@ from fuzzcli.model.diagnostics import Diagnostic, FuzzError
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model
 from fuzzcli.tables.options import AUTOMATIC, Reading
-from fuzzcli.tables.reader import open_table
 
 
 @with_reading
@@ -72,6 +71,8 @@ def command(
 
 def _columns(model: Model, data: str, reading: Reading) -> list[str] | None:
     """The inputs' columns and any outputs'; or None, for all, where a pipe allows no look ahead."""
+    from fuzzcli.tables.reader import open_table  # Without DATA, Polars is not needed.
+
     if not (path := locate(data, "dataset")).is_file():
         return None
     with open_table(path, reading, (), data) as file:

@@ -5,8 +5,6 @@ from typing import Annotated
 import typer
 
 from fuzzcli.analysis.diff import diff_models
-from fuzzcli.analysis.diff_answers import diff_answers
-from fuzzcli.analysis.diff_json import diff_json
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.cli.arguments import JsonOption, OptionalDataArgument, option, switch
 from fuzzcli.cli.console import print_json
@@ -37,15 +35,23 @@ def command(
         raise error("unused-option", "--target needs DATA", "fuzz diff OLD NEW DATA --target COL")
     before, after = load_model(old), load_model(new)
     changes = diff_models(before, after)
-    answers = [] if data is None else diff_answers(before, after, load_table(data, reading), target)
+    answers = []
+    if data is not None:
+        # The files alone are compared without importing the engine and the statistics.
+        from fuzzcli.analysis.diff_answers import diff_answers
+
+        answers = diff_answers(before, after, load_table(data, reading), target)
     if as_json:
+        from fuzzcli.analysis.diff_json import diff_json
+
         print_json(diff_json(changes, answers))
     else:
-        from fuzzcli.cli.diff_answers import show_answers
         from fuzzcli.cli.diff_view import show_changes
 
         show_changes(changes)
         for each in answers:
+            from fuzzcli.cli.diff_answers import show_answers
+
             show_answers(each, rows)
     if check and changes:
         raise typer.Exit(1)

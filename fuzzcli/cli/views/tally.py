@@ -1,6 +1,6 @@
 """What `fuzz score` says of its rows. It needs no rich, whose import would add a fifth to a small job."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fuzzcli.api.scoring import StatusTally
 from fuzzcli.cli.console import say
@@ -29,3 +29,12 @@ def _causes(causes: Sequence[tuple[str, int]]) -> str:
         return causes[0][0]
     listed = ", ".join(f"{name} ({rows:,})" for name, rows in causes[:_MOST_CAUSES])
     return listed + (", …" if causes[_MOST_CAUSES:] else "")
+
+
+def failures(tally: StatusTally, strict: bool, refused: Sequence[str]) -> Iterator[str]:
+    if strict and tally.undecided:
+        yield f"Failed --strict: {counted(tally.undecided, 'row')} undecided"
+    for name in tally.statuses:
+        for status, rows in tally.by_status(name).items():
+            if status in refused:
+                yield f"Failed --fail-on: {name} is {status} in {counted(rows, 'row')}"
