@@ -155,7 +155,7 @@ def test_a_rare_class_that_is_never_the_likelier_is_still_caught(positive):
     x["y"] = drawn(-5.5 + 4.5 * ramp(x["a"], 80, 90), random)
     fitted = train(as_table(x), Recipe(positive=positive))
     flagged = answer(fitted.model, x).values == 1
-    assert flagged[x["y"] == "yes"].mean() > 0.5
+    assert flagged[x["y"] == "yes"].mean() > 1 / 3
     assert flagged.mean() < 0.2
     assert "rare-threshold" in [notice.code for notice in fitted.notices]
 

@@ -13,7 +13,8 @@ from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.model import Model
 
 _RARE = 0.1
-_CAUGHT = 0.5
+# Each further rare row that is caught costs more false alarms, so the default asks for little.
+_CAUGHT = 1 / 3
 
 
 def heeding_rare_class(model: Model, dataset: Dataset, target: Target, fit: Fit, weights: Floats) -> Fitted:
@@ -23,10 +24,11 @@ def heeding_rare_class(model: Model, dataset: Dataset, target: Target, fit: Fit,
     shares = np.bincount(dataset.class_indices, dataset.weights, 2) / dataset.weights.sum()
     rare = int(shares.argmin())
     log_odds = (fit.weights @ fit.features) * (1 if rare == target.positive else -1)
-    chances = np.exp(-np.logaddexp(0, -log_odds))
-    if shares[rare] >= _RARE or (weights * chances) @ (chances >= 0.5) >= _CAUGHT * (weights @ chances):
+    cut = _cut(np.exp(-np.logaddexp(0, -log_odds)), weights)
+    if shares[rare] >= _RARE or cut >= 0.5:
         return Fitted(model)
-    cut = _best_cut(chances, weights)
+    # A little lower, so that rounding the weights cannot push rows that share this probability under it.
+    cut = round_within(0.9 * cut, cut / 20)
     name, positive = target.classes[rare], dataset.output.options.positive or target.classes[rare]
     threshold = cut if positive == name else round(1 - cut, 12)
     message = (
@@ -39,9 +41,8 @@ def heeding_rare_class(model: Model, dataset: Dataset, target: Target, fit: Fit,
     )
 
 
-def _best_cut(chances: Floats, weights: Floats) -> float:
-    """For honest probabilities, the cut with the highest expected F1 is half that F1."""
+def _cut(chances: Floats, weights: Floats) -> float:
+    """The highest probability from which enough of the rare rows are expected to be caught."""
     order = np.argsort(-chances, kind="stable")
     caught = np.cumsum((weights * chances)[order])
-    cut = (caught / (np.cumsum(weights[order]) + caught[-1])).max()
-    return round_within(cut, cut / 10)
+    return float(chances[order[np.searchsorted(caught, _CAUGHT * caught[-1])]])
