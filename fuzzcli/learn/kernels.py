@@ -1,6 +1,6 @@
 """The baselines that scikit-learn lacks, with its interface."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import softmax
@@ -25,20 +25,22 @@ class Grnn(BaseEstimator):  # type: ignore[misc]
     def __init__(self, sigma: float | None = None) -> None:
         self.sigma = sigma
 
-    def fit(self, rows: Floats, target: Any) -> Self:
+    def fit(self, rows: Floats, target: Floats) -> Self:
         self.rows_, self.target_ = rows, target
         self.sigma_ = self.sigma or self._best_width()
         return self
 
-    def predict(self, rows: Floats) -> Any:
+    def predict(self, rows: Floats) -> Floats:
         blocks = (self._squares(rows[start : start + _BLOCK]) for start in range(0, len(rows), _BLOCK))
         return np.concatenate([self._weighted(squares, self.sigma_) for squares in blocks])
 
-    def _squares(self, rows: Floats) -> Any:
-        return euclidean_distances(rows, self.rows_, squared=True)
+    def _squares(self, rows: Floats) -> Floats:
+        squares: Floats = euclidean_distances(rows, self.rows_, squared=True)
+        return squares
 
-    def _weighted(self, squares: Floats, sigma: float) -> Any:
-        return softmax(squares / (-2 * sigma**2), axis=1) @ self.target_
+    def _weighted(self, squares: Floats, sigma: float) -> Floats:
+        shares: Floats = softmax(squares / (-2 * sigma**2), axis=1)
+        return shares @ self.target_
 
     def _best_width(self) -> float:
         widths = _WIDTHS * np.sqrt(self.rows_.shape[1])
@@ -47,36 +49,36 @@ class Grnn(BaseEstimator):  # type: ignore[misc]
         for block in np.split(tried, range(_BLOCK, len(tried), _BLOCK)):
             squares = self._squares(self.rows_[block])
             squares[np.arange(len(block)), block] = np.inf
-            errors += [
-                np.square(self._weighted(squares, each) - self.target_[block]).sum() for each in widths
-            ]
+            for at, width in enumerate(widths):
+                errors[at] += np.square(self._weighted(squares, width) - self.target_[block]).sum()
         return float(widths[errors.argmin()])
 
 
 class GrnnClassifier(Grnn):
     """The network on one 0/1 target for each class."""
 
-    def fit(self, rows: Floats, target: Ints) -> Self:
-        self.classes_ = np.unique(target)
+    def fit(self, rows: Floats, target: Floats) -> Self:
+        self.classes_: Floats = np.unique(target)
         return super().fit(rows, 1.0 * (target[:, None] == self.classes_))
 
-    def predict_proba(self, rows: Floats) -> Any:
+    def predict_proba(self, rows: Floats) -> Floats:
         return super().predict(rows)
 
-    def predict(self, rows: Floats) -> Any:
-        return self.classes_[self.predict_proba(rows).argmax(axis=1)]
+    def predict(self, rows: Floats) -> Floats:
+        return self.classes_.take(self.predict_proba(rows).argmax(axis=1))
 
 
 class KernelRidgeClassifier(KernelRidge):  # type: ignore[misc]
     """Kernel ridge regression on one ±1 target for each class."""
 
     def fit(self, rows: Floats, target: Ints) -> Self:
-        self.classes_ = np.unique(target)
+        self.classes_: Ints = np.unique(target)
         super().fit(rows, np.where(target[:, None] == self.classes_, 1.0, -1.0))
         return self
 
-    def decision_function(self, rows: Floats) -> Any:
-        return super().predict(rows)
+    def decision_function(self, rows: Floats) -> Floats:
+        scores: Floats = super().predict(rows)
+        return scores
 
-    def predict(self, rows: Floats) -> Any:
-        return self.classes_[self.decision_function(rows).argmax(axis=1)]
+    def predict(self, rows: Floats) -> Ints:
+        return self.classes_.take(self.decision_function(rows).argmax(axis=1))

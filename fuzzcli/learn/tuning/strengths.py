@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from fuzzcli.learn.tuning.layers import Layer, Pass, gathered, grouped, padded
 from fuzzcli.learn.tuning.tape import Node, fold, through
@@ -15,7 +15,10 @@ from fuzzcli.model.options import Resolved
 
 class _Hedged(NamedTuple):
     hedge: str
-    operand: "Condition | _Hedged"
+    operand: "_Step"
+
+
+_Step: TypeAlias = Condition | _Hedged
 
 
 def hedged(degrees: Node, hedges: Sequence[str], options: Resolved) -> Node:
@@ -29,23 +32,8 @@ def strength_layer(
 ) -> Layer:
     """`tests` builds the layer for TRUE, comparisons and tests of one term with no hedge."""
 
-    def opened(condition: Condition | _Hedged) -> Condition | _Hedged:
-        if isinstance(condition, Not):
-            return _Hedged("not", condition.operand)
-        if isinstance(condition, Is) and condition.hedges:
-            inner = Is(condition.variable, condition.terms, condition.hedges[1:], condition.reading)
-            return _Hedged(condition.hedges[0], inner)
-        if isinstance(condition, Is) and len(condition.terms) > 1:
-            return Or(tuple(Is(condition.variable, (t,), (), condition.reading) for t in condition.terms))
-        return condition
-
-    def kind(item: Condition | _Hedged) -> Hashable:
-        if isinstance(item, _Hedged):
-            return item.hedge
-        return "and" if isinstance(item, And) else "or" if isinstance(item, Or) else "test"
-
-    def layer_of(items: Sequence[Condition | _Hedged]) -> Layer:
-        return grouped([opened(item) for item in items], kind, build)
+    def layer_of(items: Sequence[_Step]) -> Layer:
+        return grouped([_opened(item) for item in items], _kind, build)
 
     def build(group: list[Any]) -> Layer:
         if isinstance(group[0], _Hedged):
@@ -60,6 +48,24 @@ def strength_layer(
         return partial(_join, layer_of(list(places)), padded(members, len(places)), norm, either)
 
     return layer_of(conditions)
+
+
+def _opened(condition: _Step) -> _Step:
+    """With its outermost hedge, or its choice among terms, as a step of its own."""
+    if isinstance(condition, Not):
+        return _Hedged("not", condition.operand)
+    if isinstance(condition, Is) and condition.hedges:
+        inner = Is(condition.variable, condition.terms, condition.hedges[1:], condition.reading)
+        return _Hedged(condition.hedges[0], inner)
+    if isinstance(condition, Is) and len(condition.terms) > 1:
+        return Or(tuple(Is(condition.variable, (t,), (), condition.reading) for t in condition.terms))
+    return condition
+
+
+def _kind(item: _Step) -> Hashable:
+    if isinstance(item, _Hedged):
+        return item.hedge
+    return "and" if isinstance(item, And) else "or" if isinstance(item, Or) else "test"
 
 
 def _join(operands: Layer, members: Ints, norm: Norm, either: bool, state: Pass) -> Node:
