@@ -58,21 +58,22 @@ class GrnnClassifier(Grnn):
     """The network on one 0/1 target for each class."""
 
     def fit(self, rows: Floats, target: Floats) -> Self:
-        self.classes_: Floats = np.unique(target)
+        self.classes_ = np.unique(target)
         return super().fit(rows, 1.0 * (target[:, None] == self.classes_))
 
     def predict_proba(self, rows: Floats) -> Floats:
         return super().predict(rows)
 
     def predict(self, rows: Floats) -> Floats:
-        return self.classes_.take(self.predict_proba(rows).argmax(axis=1))
+        likeliest: Floats = self.classes_[self.predict_proba(rows).argmax(axis=1)]
+        return likeliest
 
 
 class KernelRidgeClassifier(KernelRidge):  # type: ignore[misc]
     """Kernel ridge regression on one ±1 target for each class."""
 
     def fit(self, rows: Floats, target: Ints) -> Self:
-        self.classes_: Ints = np.unique(target)
+        self.classes_ = np.unique(target)
         super().fit(rows, np.where(target[:, None] == self.classes_, 1.0, -1.0))
         return self
 
@@ -81,4 +82,5 @@ class KernelRidgeClassifier(KernelRidge):  # type: ignore[misc]
         return scores
 
     def predict(self, rows: Floats) -> Ints:
-        return self.classes_.take(self.decision_function(rows).argmax(axis=1))
+        highest: Ints = self.classes_[self.decision_function(rows).argmax(axis=1)]
+        return highest
