@@ -21,7 +21,7 @@ from accuracy_folds import Case, Figures, Learner, cases, cross_validate, mean, 
 from accuracy_peers import PEERS
 from threadpoolctl import threadpool_limits
 
-from fuzzcli.analysis.estimate import Validation
+from fuzzcli.analysis.training.estimate import Validation
 from fuzzcli.learn.method import METHOD_NAMES, find_method, silent
 from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.recipe import Recipe

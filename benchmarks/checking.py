@@ -13,7 +13,7 @@ from pathlib import Path
 
 from measuring import FUZZ, cost
 
-from fuzzcli.analysis.checking import check
+from fuzzcli.analysis.checking.check import check
 from fuzzcli.language.parser import parse
 
 Premise = Iterable[tuple[int, int]]

@@ -16,10 +16,10 @@ import numpy as np
 from accuracy_folds import cases
 from threadpoolctl import threadpool_limits
 
-from fuzzcli.analysis.compare.comparison import Result, run_contenders
-from fuzzcli.analysis.compare.contenders import Contender, Fixed, Learned, Standard
-from fuzzcli.analysis.compare.plan import Plan, folds_plan, hold_out_plan
-from fuzzcli.analysis.outcomes import Target
+from fuzzcli.analysis.comparing.comparison import Result, run_contenders
+from fuzzcli.analysis.comparing.contenders import Contender, Fixed, Learned, Standard
+from fuzzcli.analysis.comparing.plan import Plan, folds_plan, hold_out_plan
+from fuzzcli.analysis.evaluating.outcomes import Target
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.learn.dataset import Dataset

@@ -9,8 +9,8 @@ from time import process_time
 
 import numpy as np
 
-from fuzzcli.analysis.crossvalidation import cross_validate
-from fuzzcli.analysis.evaluation import Evaluation, evaluate
+from fuzzcli.analysis.evaluating.crossvalidation import cross_validate
+from fuzzcli.analysis.evaluating.evaluation import Evaluation, evaluate
 from fuzzcli.api.sources import load_model, load_source, load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse

@@ -1,1 +1,1 @@
-"""Evaluation, cross-validation, explanations and checks."""
+"""What can be found out about a model: a subpackage for each job, over the modules that they share."""

@@ -78,8 +78,8 @@ class FuzzyModel:
 
     def explain(self, data: Any, row: int = 0, output: str | None = None) -> dict[str, Any]:
         """Why one row, counted from 0, got its answer: what `fuzz explain --json` prints."""
-        from fuzzcli.analysis.accounts import account_for
-        from fuzzcli.analysis.explanation_json import case_json
+        from fuzzcli.analysis.explaining.accounts import account_for
+        from fuzzcli.analysis.explaining.as_json import case_json
 
         table = self._table(data)
         if not 0 <= row < table.rows:

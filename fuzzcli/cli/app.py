@@ -30,13 +30,12 @@ COMMANDS = {
     "export": "Convert a model to another format, SQL or Python.",
     "list": "List the bundled datasets and rule files.",
 }
-_MODULES = {"list": "bundled"}
 BAD_INPUT = 2
 CLOSED_PIPE = 141
 
 
 def load_command(name: str) -> Any:
-    function = import_module(f"fuzzcli.cli.{_MODULES.get(name, name)}").command
+    function = import_module(f"fuzzcli.cli.{name}").command
     about, label, examples = inspect.cleandoc(function.__doc__).partition("Example")
     heading, _, lines = examples.partition(":")
     # \b keeps the examples' lines from being wrapped into a paragraph.

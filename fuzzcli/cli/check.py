@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from fuzzcli.analysis.checking import check
-from fuzzcli.analysis.checks.as_json import check_json
+from fuzzcli.analysis.checking.as_json import check_json
+from fuzzcli.analysis.checking.check import check
 from fuzzcli.api.sources import locate, read_rule_text, table_batches
-from fuzzcli.cli.arguments import (
+from fuzzcli.cli.console import print_json
+from fuzzcli.cli.options.common import (
     AllOption,
     JsonOption,
     ModelArgument,
@@ -18,7 +19,6 @@ from fuzzcli.cli.arguments import (
     option,
     switch,
 )
-from fuzzcli.cli.console import print_json
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.formats.registry import read_model
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError
@@ -61,7 +61,7 @@ def command(
     if as_json:
         print_json(check_json(parsed, found, passed))
     else:
-        from fuzzcli.cli.views.findings import show_findings, show_summary
+        from fuzzcli.cli.views.check import show_findings, show_summary
 
         show_findings(found, model, text, everything)
         show_summary(found, model, parsed)

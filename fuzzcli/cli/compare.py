@@ -3,22 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from fuzzcli.analysis.compare.comparison import Comparison
-from fuzzcli.analysis.compare.experiment import read_experiment, read_experiment_file
-from fuzzcli.analysis.compare.setup import set_up
+from fuzzcli.analysis.comparing.comparison import Comparison
+from fuzzcli.analysis.comparing.experiment import read_experiment, read_experiment_file
+from fuzzcli.analysis.comparing.setup import set_up
 from fuzzcli.api.sources import load_model, load_table, locate
-from fuzzcli.cli.arguments import (
-    ConfigOption,
-    JsonOption,
-    OptionalDataArgument,
-    destination,
-    given_flags,
-    option,
-)
-from fuzzcli.cli.compare_files import TABLE_FORMATS, choose_formats, comparison_text
 from fuzzcli.cli.console import progress, say, show
-from fuzzcli.cli.destinations import check_destination
-from fuzzcli.cli.eval_options import (
+from fuzzcli.cli.files.compare import TABLE_FORMATS, choose_formats, comparison_text
+from fuzzcli.cli.files.destinations import check_destination
+from fuzzcli.cli.options.columns import (
     CategoricalOption,
     FeaturesOption,
     GroupOption,
@@ -28,6 +20,14 @@ from fuzzcli.cli.eval_options import (
     Repeated,
     TargetOption,
     TaskOption,
+)
+from fuzzcli.cli.options.common import (
+    ConfigOption,
+    JsonOption,
+    OptionalDataArgument,
+    destination,
+    given_flags,
+    option,
 )
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.learn.baselines import BASELINES
@@ -136,7 +136,7 @@ def _deliver(comparison: Comparison, printed: str, written: str, output: str | N
         show(failures)
         raise error("all-failed", "nothing that was to be compared could be run")
     if printed == "terminal":
-        from fuzzcli.cli.compare_text import show_comparison
+        from fuzzcli.cli.views.compare import show_comparison
 
         show_comparison(comparison)
     else:

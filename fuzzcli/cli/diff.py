@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from fuzzcli.analysis.diff import diff_models
+from fuzzcli.analysis.diffing.models import diff_models
 from fuzzcli.api.sources import load_model, load_table
-from fuzzcli.cli.arguments import JsonOption, OptionalDataArgument, option, switch
 from fuzzcli.cli.console import print_json
-from fuzzcli.cli.eval_options import TargetOption
+from fuzzcli.cli.options.columns import TargetOption
+from fuzzcli.cli.options.common import JsonOption, OptionalDataArgument, option, switch
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.model.diagnostics import error
 from fuzzcli.tables.options import AUTOMATIC, Reading
@@ -38,19 +38,19 @@ def command(
     answers = []
     if data is not None:
         # The files alone are compared without importing the engine and the statistics.
-        from fuzzcli.analysis.diff_answers import diff_answers
+        from fuzzcli.analysis.diffing.answers import diff_answers
 
         answers = diff_answers(before, after, load_table(data, reading), target)
     if as_json:
-        from fuzzcli.analysis.diff_json import diff_json
+        from fuzzcli.analysis.diffing.as_json import diff_json
 
         print_json(diff_json(changes, answers))
     else:
-        from fuzzcli.cli.diff_view import show_changes
+        from fuzzcli.cli.views.diff import show_changes
 
         show_changes(changes)
         for each in answers:
-            from fuzzcli.cli.diff_answers import show_answers
+            from fuzzcli.cli.views.diff_answers import show_answers
 
             show_answers(each, rows)
     if check and changes:

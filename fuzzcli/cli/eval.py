@@ -7,12 +7,20 @@ from typing import Annotated
 
 import typer
 
-from fuzzcli.analysis.assess.assessment import assess
-from fuzzcli.analysis.assess.assessment_json import assessment_json
-from fuzzcli.analysis.assess.gates import Gate
-from fuzzcli.analysis.assess.request import Request
+from fuzzcli.analysis.assessing.as_json import assessment_json
+from fuzzcli.analysis.assessing.assessment import assess
+from fuzzcli.analysis.assessing.gates import Gate
+from fuzzcli.analysis.assessing.request import Request
 from fuzzcli.api.sources import load_model, table_batches
-from fuzzcli.cli.arguments import (
+from fuzzcli.cli.console import print_json, progress, say, show
+from fuzzcli.cli.options.columns import (
+    GroupOption,
+    MissingOption,
+    PositiveOption,
+    SubgroupsOption,
+    TargetOption,
+)
+from fuzzcli.cli.options.common import (
     DataArgument,
     JsonOption,
     ModelArgument,
@@ -23,8 +31,6 @@ from fuzzcli.cli.arguments import (
     option,
     switch,
 )
-from fuzzcli.cli.console import print_json, progress, say, show
-from fuzzcli.cli.eval_options import GroupOption, MissingOption, PositiveOption, SubgroupsOption, TargetOption
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.labels import NUMBER
@@ -79,7 +85,7 @@ def command(
     if as_json:
         print_json(assessment_json(assessment, gates, cutoffs, curves))
     else:
-        from fuzzcli.cli.eval_text import show_assessment
+        from fuzzcli.cli.views.eval import show_assessment
 
         show_assessment(assessment, gates, cutoffs if thresholds else None, calibration)
     sys.stdout.flush()

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from fuzzcli.analysis.accounts import account_for
-from fuzzcli.analysis.explanation_json import case_json, model_json
-from fuzzcli.analysis.importance import input_importance
+from fuzzcli.analysis.explaining.accounts import account_for
+from fuzzcli.analysis.explaining.as_json import case_json, model_json
+from fuzzcli.analysis.explaining.importance import input_importance
 from fuzzcli.analysis.rows import find_row
 from fuzzcli.analysis.trials import table_of
 from fuzzcli.analysis.variables import asked_outputs
 from fuzzcli.api.sources import load_model, load_table, table_batches
-from fuzzcli.cli.arguments import (
+from fuzzcli.cli.console import print_json
+from fuzzcli.cli.options.cells import read_cells
+from fuzzcli.cli.options.common import (
     AllOption,
     JsonOption,
     ModelArgument,
@@ -20,8 +22,6 @@ from fuzzcli.cli.arguments import (
     apply_tnorm,
     option,
 )
-from fuzzcli.cli.console import print_json
-from fuzzcli.cli.explain_cells import read_cells
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.model import Model
@@ -65,7 +65,7 @@ def command(
     accounts = account_for(loaded, _case(loaded, data, row, given or (), reading), output=output, goal=goal)
     if as_json:
         return print_json(case_json(loaded, accounts))
-    from fuzzcli.cli.explain_case import show_case
+    from fuzzcli.cli.views.explain_case import show_case
 
     show_case(loaded, accounts, everything)
 
@@ -76,7 +76,7 @@ def _explain_model(
     importance = {each.name: input_importance(model, each, table) for each in asked_outputs(model, name)}
     if as_json:
         return print_json(model_json(model, importance))
-    from fuzzcli.cli.explain_model import show_model
+    from fuzzcli.cli.views.explain_model import show_model
 
     show_model(model, importance, table, everything)
 

@@ -4,14 +4,21 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
+from fuzzcli.analysis.as_json import diagnostics_json
 from fuzzcli.api.sources import load_source
-from fuzzcli.cli.arguments import JsonOption, ModelArgument, TnormOption, apply_tnorm
-from fuzzcli.cli.console import print_json, show
+from fuzzcli.cli.console import print_json, say, show
+from fuzzcli.cli.files.destinations import check_destination
+from fuzzcli.cli.options.common import (
+    JsonOption,
+    ModelArgument,
+    TnormOption,
+    apply_tnorm,
+    destination,
+    option,
+)
 from fuzzcli.formats.registry import FORMATS, find_format, format_of, write_model
 from fuzzcli.model.diagnostics import FuzzError, error
-from fuzzcli.tables.writing import refuse_overwriting, write_text
+from fuzzcli.tables.writing import write_text
 
 _TO_HELP = f"One of {', '.join(FORMATS)}. By default, what the suffix of -o names, or else fuzz."
 DEFAULT_TABLE = "data"
@@ -19,15 +26,10 @@ DEFAULT_TABLE = "data"
 
 def command(
     model: ModelArgument,
-    to: Annotated[str | None, typer.Option("--to", metavar="FORMAT", help=_TO_HELP)] = None,
-    output: Annotated[
-        str, typer.Option("--output", "-o", metavar="OUT", help="The file to write; - is standard output.")
-    ] = "-",
+    to: Annotated[str | None, option("FORMAT", _TO_HELP, "--to")] = None,
+    output: Annotated[str, destination("OUT", "The file to write; - is standard output.")] = "-",
     table: Annotated[
-        str | None,
-        typer.Option(
-            "--table", metavar="NAME", help=f'The table that the SQL scores; by default "{DEFAULT_TABLE}".'
-        ),
+        str | None, option("NAME", f'The table that the SQL scores; by default "{DEFAULT_TABLE}".')
     ] = None,
     tnorm: TnormOption = None,
     as_json: JsonOption = False,
@@ -42,6 +44,7 @@ def command(
     if table is not None and chosen != "sql":
         raise error("bad-option", f"--table is for SQL, and the format is {chosen}", "add --to sql")
     source = load_source(model)
+    check_destination(output, source.path)
     name = (table or DEFAULT_TABLE) if chosen == "sql" else Path(source.path).stem
     changed = apply_tnorm(source.model, tnorm)
     try:
@@ -49,17 +52,16 @@ def command(
     except FuzzError as refusal:
         raise FuzzError(*refusal.diagnostics, path=source.path, text=source.text) from None
     if output != "-":
-        refuse_overwriting(output, source.path)
         write_text(output, text)
     if as_json:
         where = {"text": text} if output == "-" else {"path": output}
-        print_json({"format": chosen, **where, "warnings": [each.message for each in warnings]})
+        print_json({"format": chosen, **where, "diagnostics": diagnostics_json(warnings)})
         return
     if output == "-":
         sys.stdout.write(text)
     show(warnings)
     if output != "-":
-        print(f"Wrote {output}", file=sys.stderr)
+        say(f"Wrote {output}")
 
 
 def _format(to: str | None, output: str) -> str:

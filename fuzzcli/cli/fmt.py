@@ -10,8 +10,8 @@ import typer
 
 from fuzzcli.api.sources import read_rule_text
 from fuzzcli.cli.app import BAD_INPUT
-from fuzzcli.cli.arguments import switch
 from fuzzcli.cli.console import say, show_failure
+from fuzzcli.cli.options.common import switch
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
 from fuzzcli.model.diagnostics import FuzzError, error

@@ -6,10 +6,9 @@ from typing import Annotated
 
 from fuzzcli.analysis.starter import starter_model
 from fuzzcli.api.sources import load_table, locate
-from fuzzcli.cli.arguments import DataArgument, ForceOption, destination, given_flags, option
 from fuzzcli.cli.console import say, show
-from fuzzcli.cli.destinations import KEPT_ADVICE, check_destination, require_rule_file
-from fuzzcli.cli.eval_options import (
+from fuzzcli.cli.files.destinations import KEPT_ADVICE, check_destination, require_rule_file
+from fuzzcli.cli.options.columns import (
     CategoricalOption,
     FeaturesOption,
     IgnoreOption,
@@ -18,6 +17,7 @@ from fuzzcli.cli.eval_options import (
     TargetOption,
     TaskOption,
 )
+from fuzzcli.cli.options.common import DataArgument, ForceOption, destination, given_flags, option
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.language.printer import print_model
 from fuzzcli.learn.preparation import prepare

@@ -3,9 +3,17 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from fuzzcli.analysis.assess.request import Request
+from fuzzcli.analysis.assessing.request import Request
 from fuzzcli.api.sources import load_model, load_table
-from fuzzcli.cli.arguments import (
+from fuzzcli.cli.console import progress, say, show
+from fuzzcli.cli.options.columns import (
+    GroupOption,
+    MissingOption,
+    PositiveOption,
+    SubgroupsOption,
+    TargetOption,
+)
+from fuzzcli.cli.options.common import (
     AllOption,
     DataArgument,
     ModelArgument,
@@ -17,8 +25,6 @@ from fuzzcli.cli.arguments import (
     option,
     switch,
 )
-from fuzzcli.cli.console import progress, say, show
-from fuzzcli.cli.eval_options import GroupOption, MissingOption, PositiveOption, SubgroupsOption, TargetOption
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.learn.preparation import with_missing
 from fuzzcli.model.diagnostics import FuzzError, error
@@ -72,7 +78,7 @@ def command(
     Example: fuzz report epilepsy epilepsy -o report.html --figures figures
     """
     # These import matplotlib, which --help should not wait for.
-    from fuzzcli.cli.report_files import check_destinations, write_report
+    from fuzzcli.cli.files.report import check_destinations, write_report
     from fuzzcli.report.contents import Wishes, gather
 
     if identifier is not None and not (show_rows or rows):

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from fuzzcli.api.sources import load_model, locate
-from fuzzcli.cli.arguments import (
+from fuzzcli.cli.console import say
+from fuzzcli.cli.files.destinations import check_destination
+from fuzzcli.cli.options.common import (
     DataArgument,
     ModelArgument,
     TnormOption,
@@ -16,8 +18,6 @@ from fuzzcli.cli.arguments import (
     option,
     switch,
 )
-from fuzzcli.cli.console import say
-from fuzzcli.cli.destinations import check_destination
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.engine.inference import Status
 from fuzzcli.model.diagnostics import error, suggest
@@ -48,8 +48,8 @@ def command(
     Example: fuzz score epilepsy epilepsy -o scored.csv --strict
     """
     # These import Polars, which --help should not wait for.
-    from fuzzcli.cli.score_files import print_summary, write_scores
-    from fuzzcli.cli.views.tally import failures, show_tally
+    from fuzzcli.cli.files.score import print_summary, write_scores
+    from fuzzcli.cli.views.score import failures, show_tally
 
     refused = _statuses(comma_list(*fail_on or ()))
     rules = apply_tnorm(load_model(model), tnorm)

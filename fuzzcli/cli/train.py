@@ -3,22 +3,14 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fuzzcli.analysis.doubts import doubts
-from fuzzcli.analysis.estimate import Validation
-from fuzzcli.analysis.study import study
+from fuzzcli.analysis.training.as_json import study_json
+from fuzzcli.analysis.training.doubts import doubts
+from fuzzcli.analysis.training.estimate import Validation
+from fuzzcli.analysis.training.study import study
 from fuzzcli.api.sources import load_model, load_table, locate
-from fuzzcli.cli.arguments import (
-    ConfigOption,
-    DataArgument,
-    ForceOption,
-    JsonOption,
-    destination,
-    given_flags,
-    option,
-    switch,
-)
 from fuzzcli.cli.console import print_json, progress, show
-from fuzzcli.cli.eval_options import (
+from fuzzcli.cli.files.train import check_destinations, default_output, history_text
+from fuzzcli.cli.options.columns import (
     CategoricalOption,
     FeaturesOption,
     GroupOption,
@@ -28,10 +20,18 @@ from fuzzcli.cli.eval_options import (
     TargetOption,
     TaskOption,
 )
+from fuzzcli.cli.options.common import (
+    ConfigOption,
+    DataArgument,
+    ForceOption,
+    JsonOption,
+    destination,
+    given_flags,
+    option,
+    switch,
+)
+from fuzzcli.cli.options.methods import with_method_flags
 from fuzzcli.cli.options.reading import reading_flags, with_reading
-from fuzzcli.cli.train_files import check_destinations, default_output, history_text
-from fuzzcli.cli.train_flags import with_method_flags
-from fuzzcli.cli.train_json import study_json
 from fuzzcli.language.printer import print_model
 from fuzzcli.learn.method import METHOD_NAMES
 from fuzzcli.learn.preparation import prepare
@@ -139,7 +139,7 @@ def command(
     if as_json:
         print_json(study_json(result, output, notices + later))
     else:
-        from fuzzcli.cli.train_view import show_study
+        from fuzzcli.cli.views.train import show_study
 
         show_study(result, output, ["DATA" if data == "-" else data, *reading_flags(reading)])
     show(later)

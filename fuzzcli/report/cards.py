@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fuzzcli.analysis.explanation import Effect, Explanation, InputReading, scores_text
+from fuzzcli.analysis.explaining.explanation import Effect, Explanation, InputReading, scores_text
 from fuzzcli.analysis.sentences import answer_text, cell_text
 from fuzzcli.analysis.variables import outputs_behind
 from fuzzcli.engine.inference import Status
 from fuzzcli.model.conditions import atoms
 from fuzzcli.model.wording import counted, rounded_text
 from fuzzcli.report.cases import Case
+from fuzzcli.report.grids import Stated
 from fuzzcli.report.rule_lines import RuleLine, rule_line
 from fuzzcli.report.subject import Subject
-from fuzzcli.report.wording import Stated
 
 _CASE_RULES, _CASE_INPUTS = 5, 12
 _NEGLIGIBLE = 0.01

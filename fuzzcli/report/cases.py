@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from fuzzcli.analysis.explanation import Explanation, explain_case
+from fuzzcli.analysis.explaining.explanation import Explanation, explain_case
 from fuzzcli.analysis.rows import find_row
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.wording import counted, rounded_text

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from fuzzcli.analysis.assess.assessment import Assessment
-from fuzzcli.analysis.evaluation import Evaluation
+from fuzzcli.analysis.assessing.assessment import Assessment
+from fuzzcli.analysis.evaluating.evaluation import Evaluation
 from fuzzcli.analysis.variables import output_for
 from fuzzcli.engine.program import Program
 from fuzzcli.learn.method import Progress, silent
 from fuzzcli.model.model import Model
 from fuzzcli.report.cases import Case, Casebook
 from fuzzcli.report.charts.canvas import Chart
-from fuzzcli.report.charts.classes import curve_charts
 from fuzzcli.report.charts.confusion import confusion_chart
 from fuzzcli.report.charts.importance import importance_chart
 from fuzzcli.report.charts.residuals import residual_charts
 from fuzzcli.report.charts.response import surface_chart
+from fuzzcli.report.charts.score_curves import curve_charts
 from fuzzcli.report.charts.terms import term_charts
 from fuzzcli.report.charts.training import training_charts
 from fuzzcli.report.history import Run

@@ -6,14 +6,14 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from fuzzcli.analysis.caveats import caveats
+from fuzzcli.analysis.evaluating.caveats import caveats
 from fuzzcli.analysis.sentences import size_text
 from fuzzcli.model.wording import counted
 from fuzzcli.report.cards import card
 from fuzzcli.report.charts.canvas import FULL, Chart, inline_svg
 from fuzzcli.report.contents import MOST_INPUTS, Report
+from fuzzcli.report.grids import further_grids, headline, metrics_grid, transposed
 from fuzzcli.report.rule_lines import mechanics, rule_lines
-from fuzzcli.report.wording import further_grids, headline, metrics_grid, transposed
 
 MOST_RULES = 40
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fuzzcli.analysis.coverage import RuleCoverage
-from fuzzcli.analysis.metric_names import AMOUNT, RATE, UNDEFINED
+from fuzzcli.analysis.evaluating.coverage import RuleCoverage
+from fuzzcli.analysis.evaluating.metrics import AMOUNT, RATE, UNDEFINED
 from fuzzcli.analysis.sentences import output_sentences, rule_sentence
 from fuzzcli.analysis.variables import outputs_behind
 from fuzzcli.model.model import Link
 from fuzzcli.model.wording import line_text, listed
 from fuzzcli.report.charts.palette import BLUE, MUTED, class_colours
+from fuzzcli.report.grids import Stated, stated
 from fuzzcli.report.subject import Subject
-from fuzzcli.report.wording import Stated, stated
 from fuzzcli.stats.intervals import Figure
 
 

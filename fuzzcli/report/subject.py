@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzcli.analysis.assess.assessment import Assessment, assess
-from fuzzcli.analysis.assess.request import Request
-from fuzzcli.analysis.importance import input_importance
-from fuzzcli.analysis.outcomes import Outcomes, Target
+from fuzzcli.analysis.assessing.assessment import Assessment, assess
+from fuzzcli.analysis.assessing.request import Request
+from fuzzcli.analysis.evaluating.outcomes import Outcomes, Target
+from fuzzcli.analysis.evaluating.truth import read_truth
+from fuzzcli.analysis.explaining.importance import input_importance
 from fuzzcli.analysis.rows import slices
 from fuzzcli.analysis.trials import Trials
-from fuzzcli.analysis.truth import read_truth
 from fuzzcli.analysis.variables import inputs_behind
 from fuzzcli.engine.cells import CellReader
 from fuzzcli.engine.inference import Answer

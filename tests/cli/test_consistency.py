@@ -12,6 +12,7 @@ WRITERS = {
     "score epilepsy epilepsy": "t.csv",
     "compare iris": "t.md",
     "report epilepsy epilepsy": "r.html",
+    "export tipper": "m.fll",
     "list iris": "t.csv",
 }
 

@@ -9,9 +9,9 @@ import pytest
 from pytest import approx
 from sklearn import metrics
 
-from fuzzcli.analysis import evaluation
-from fuzzcli.analysis.assess import assessment
-from fuzzcli.analysis.assess.assessment_json import assessment_json
+from fuzzcli.analysis.assessing import assessment
+from fuzzcli.analysis.assessing.as_json import assessment_json
+from fuzzcli.analysis.evaluating import evaluation
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.engine.program import Program
 from fuzzcli.stats import ranking

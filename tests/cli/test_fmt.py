@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from fuzzcli.analysis.diff import diff_models
+from fuzzcli.analysis.diffing.models import diff_models
 from fuzzcli.language.parser import parse
 from tests.support.random_models import random_text
 

@@ -174,7 +174,7 @@ def test_sizes_show_what_more_rules_buy(fuzz):
 
 
 def test_a_huge_table_is_split_once(fuzz, monkeypatch):
-    monkeypatch.setattr("fuzzcli.analysis.estimate.HUGE", 100)
+    monkeypatch.setattr("fuzzcli.analysis.training.estimate.HUGE", 100)
     assert "hold-out of 30" in fuzz("train", "iris").out
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from fuzzcli.analysis.checking import check
+from fuzzcli.analysis.checking.check import check
 from fuzzcli.api.sources import load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.language.phrases import condition_text

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fuzzcli.analysis.estimate import Validation
+from fuzzcli.analysis.training.estimate import Validation
 from fuzzcli.api.sources import load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fuzzcli.analysis.evaluation import evaluate
+from fuzzcli.analysis.evaluating.evaluation import evaluate
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse

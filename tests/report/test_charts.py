@@ -3,11 +3,11 @@ import pytest
 from matplotlib.figure import Figure
 from sklearn.metrics import roc_auc_score
 
-from fuzzcli.analysis.assess.request import Request
-from fuzzcli.analysis.evaluation import evaluate
+from fuzzcli.analysis.assessing.request import Request
+from fuzzcli.analysis.evaluating.evaluation import evaluate
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.engine.program import Program, infer
-from fuzzcli.report.charts.classes import curve_charts, thinned
+from fuzzcli.report.charts.score_curves import curve_charts, thinned
 from fuzzcli.report.history import read_runs
 from fuzzcli.report.subject import Subject
 from fuzzcli.report.surface import response_surface

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
-from fuzzcli.analysis.assess.request import Request
+from fuzzcli.analysis.assessing.request import Request
 from fuzzcli.engine.program import Program
 from fuzzcli.language.parser import parse
 from fuzzcli.report.cases import Casebook

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
 
-from fuzzcli.cli.arguments import option
+from fuzzcli.cli.options.common import option
 from fuzzcli.tables.options import Reading
 
 _MARKS = {"comma": ",", "point": ".", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from fuzzcli.analysis.evaluation import Evaluation
+from fuzzcli.analysis.evaluating.evaluation import Evaluation
 from fuzzcli.model.arrays import Ints
 from fuzzcli.report.charts.canvas import FULL, HALF, LETTER, Chart, Frame, label
 from fuzzcli.report.charts.palette import BLUE, INK, ORANGE

@@ -1,6 +1,6 @@
 """Colours that stay apart under the common kinds of colour blindness."""
 
-from fuzzcli.analysis.outcomes import Target
+from fuzzcli.analysis.evaluating.outcomes import Target
 
 INK, MUTED, GREY, FAINT = "#1c2430", "#5d6775", "#a3abb5", "#e8ebef"
 # Okabe and Ito's colours, then Tol's indigo.

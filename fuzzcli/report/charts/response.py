@@ -9,7 +9,7 @@ from matplotlib.axis import Axis as Scale
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
 from fuzzcli.analysis.axes import Axis
-from fuzzcli.analysis.outcomes import Target
+from fuzzcli.analysis.evaluating.outcomes import Target
 from fuzzcli.analysis.sentences import case_text
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.report.charts.canvas import Chart, Entry, Frame, label

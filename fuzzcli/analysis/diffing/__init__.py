@@ -1,0 +1,1 @@
+"""How two models differ, in meaning and in their answers."""
