@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from fuzzcli.analysis.checking.findings import Finding, as_note, finding, place_of
 from fuzzcli.analysis.checking.regions import Regions, bits_of
 from fuzzcli.analysis.checking.subsumption import Conjuncts
-from fuzzcli.analysis.condition_keys import condition_key
+from fuzzcli.analysis.condition_keys import condition_key, linear_key
 from fuzzcli.language.phrases import conclusion_text
 from fuzzcli.model.conditions import Missing, atoms
 from fuzzcli.model.model import Link, Model
@@ -36,7 +36,7 @@ def _never_firing(model: Model, output: Output, regions: Regions) -> Iterator[tu
 def _claim(conclusion: Conclusion) -> Hashable:
     value = conclusion.value
     if isinstance(value, Linear):
-        return value.constant, frozenset(value.parts)
+        return linear_key(value)
     return value, conclusion.hedges, conclusion.weight < 0
 
 

@@ -16,7 +16,7 @@ def show_answers(changes: AnswerChanges, most: int) -> None:
     among = f"{count:,} of {counted(len(changes.after.values), 'row')}"
     out.print(f"\n{output.name}: the answer changes on {among}", style="bold")
     for (old, new), rows in changes.transitions().most_common():
-        out.print(f"  {old or 'undecided'} → {new or 'undecided'}: {rows:,}")
+        out.print(f"  {answer_text(old)} → {answer_text(new)}: {rows:,}")
     if count and most:
         _show_rows(changes, most)
     if changes.figures:

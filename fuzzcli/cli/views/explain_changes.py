@@ -31,7 +31,7 @@ def _stretch_text(stretch: Stretch) -> str:
     values = " to ".join(dict.fromkeys(map(cell_text, (stretch.first, stretch.last))))
     if isinstance(stretch.answer, tuple):
         return f"{values} → {' to '.join(dict.fromkeys(rounded_text(each, 4) for each in stretch.answer))}"
-    return f"{values} → {stretch.answer or 'undecided'}"
+    return f"{values} → {answer_text(stretch.answer)}"
 
 
 def change_blocks(account: Account) -> Iterator[RenderableType]:

@@ -28,8 +28,8 @@ _GLUE = "\N{NO-BREAK SPACE}"
 def show_study(study: Study, path: str, source: list[str]) -> None:
     """`source` is the arguments that give another command the same table."""
     model, start = study.fitted.model, study.recipe.start
-    _say(_task(study.data))
-    _say(f"{counted(len(study.data), 'row')}, {counted(len(study.data.inputs), 'input')}")
+    _paragraph(_task(study.data))
+    _paragraph(f"{counted(len(study.data), 'row')}, {counted(len(study.data.inputs), 'input')}")
     size = f"{counted(len(model.rules), 'rule')} with {counted(model.condition_count, 'condition')}"
     method = learner_of(study.recipe).name
     _heading(size, f", {'tuned' if start else 'learned'}{f' by {method}' if method else ''}")
@@ -53,7 +53,7 @@ def show_study(study: Study, path: str, source: list[str]) -> None:
         out.print(f"  fuzz {command.format(model_name, data_name)}", soft_wrap=True)
 
 
-def _say(text: str, style: str = "") -> None:
+def _paragraph(text: str, style: str = "") -> None:
     out.print(textwrap.fill(text, screen_width()).replace(_GLUE, " "), style=style, soft_wrap=True)
 
 
@@ -77,7 +77,7 @@ def _show_threshold(study: Study) -> None:
     options, wanted = model.options(study.data.output_in(model)), study.recipe.min_sensitivity
     if wanted is not None and options.threshold is not None:
         out.print()
-        _say(
+        _paragraph(
             f'It answers "{options.positive}" from a score of {number_text(options.threshold)}, '
             f"a threshold set on held-out rows for {100 * wanted:g}% sensitivity."
         )

@@ -196,5 +196,5 @@ def test_compact_models_raise_no_alarm(name):
 
 
 def test_every_code_is_documented():
-    page = (Path(__file__).parents[2] / "docs" / "checking.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "checking.md").read_text(encoding="utf-8")
     assert dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning|note)", page)).items() >= CODES.items()
