@@ -6,6 +6,7 @@ from fuzzcli.language.limits import MAX_ERRORS
 from fuzzcli.language.printer import print_model
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span
 from fuzzcli.model.model import Model
+from fuzzcli.model.notices import warning
 from fuzzcli.model.statements import Rule
 
 
@@ -37,7 +38,7 @@ class Objections:
         self.refuse(f"rule {name}: {reason}", rule.span and Span(rule.span.line), advice)
 
     def warn(self, message: str) -> None:
-        self._warnings[message] = Diagnostic("export-differs", message, severity="warning")
+        self._warnings[message] = warning("export-differs", message)
 
     def check(self) -> None:
         if self._errors:

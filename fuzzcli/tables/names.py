@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, Span, error, suggest
 from fuzzcli.model.labels import label_key
+from fuzzcli.model.wording import listed_in_part
 
 MAX_COLUMNS = 50_000
 
@@ -60,5 +61,4 @@ def _absence(absent: list[str], spare: list[str], names: Sequence[str]) -> Diagn
 
 
 def _some(names: Sequence[str], most: int = 12) -> str:
-    listed = ", ".join(f'"{name[:60]}"' for name in names[:most])
-    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
+    return listed_in_part([f'"{name[:60]}"' for name in names[:most]], len(names))

@@ -61,7 +61,7 @@ def test_long_identifiers_keep_their_digits(make):
     ("data", "headers", "message"),
     [
         ({"a": [1, 2], "b": [1]}, None, '"b" has length 1'),
-        ({"a": 1}, ["a", "b", "c"], 'no columns "b", "c"'),
+        ({"a": 1}, ["a", "b", "c"], 'no columns "b" and "c"'),
         ({"a": 1, "A ": 2}, None, "both named"),
         (np.zeros((2, 3)), ["a", "b"], r"shape \(2, 3\)"),
         (np.zeros((2, 3)), None, "need headers"),

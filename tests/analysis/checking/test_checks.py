@@ -198,3 +198,8 @@ def test_compact_models_raise_no_alarm(name):
 def test_every_code_is_documented():
     page = (Path(__file__).parents[3] / "docs" / "checking.md").read_text(encoding="utf-8")
     assert dict(re.findall(r"(?m)^\| `([a-z-]+)` \| (error|warning|note)", page)).items() >= CODES.items()
+
+
+def test_a_formula_repeats_however_its_parts_are_grouped():
+    model = parse("INPUT x OUTPUT y IF TRUE THEN y = 2 * x IF TRUE THEN y = x + x")
+    assert [each.code for each in check(model)] == ["duplicate-rule"]
