@@ -76,6 +76,13 @@ def test_inputs_that_matter_only_together_are_found_among_noise():
     assert accuracy(learn(x), x) > 0.9
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_categories_that_matter_only_when_they_match_are_found(seed):
+    x = dict(zip("pqrstu", np.random.default_rng(seed).choice(list("abc"), (6, 500)), strict=True))
+    x["y"] = np.where((x["p"] == x["q"]) | (x["t"] == "a"), "yes", "no")
+    assert accuracy(learn(x), x) == 1
+
+
 def test_each_of_many_classes_gets_its_rule():
     x, _ = uniform("ab", 900, 11)
     x["y"] = [f"cell_{int(a // 33.4)}{int(b // 33.4)}" for a, b in zip(x["a"], x["b"], strict=True)]

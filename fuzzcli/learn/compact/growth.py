@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import exp
+from math import exp, log
 
 import numpy as np
 
@@ -31,7 +31,8 @@ def find_rules(problem: Problem, stepped: Callable[[], None]) -> Fit:
     while evidence > 0:
         # Prices never fall, so the search cannot go round in a circle.
         conditions = max(conditions, sum(map(len, fit.premises)))
-        if (better := _step(replace(problem, prices=problem.prices.raised(doubt, conditions)), fit)) is None:
+        priced = replace(problem, prices=problem.prices.raised(doubt, conditions))
+        if (better := _step(priced, fit) or _finer_step(priced, fit)) is None:
             break
         fit = better
         stepped()
@@ -56,6 +57,17 @@ def _openings(pool: Pool) -> list[Premise]:
     by_spread = np.argsort(-pool.degrees.var(axis=1), kind="stable")
     firsts = np.unique(pool.inputs[by_spread], return_index=True)[1]
     return [(2 * question,) for question in by_spread[np.sort(firsts)][:_MOST_OPENINGS].tolist()]
+
+
+def _finer_step(problem: Problem, fit: Fit) -> Fit | None:
+    """Starts afresh from the categories that already interact, whose values may matter only in pairs."""
+    pool = problem.pool
+    joined = [literal >> 1 for premise in fit.premises if len(premise) > 1 for literal in premise]
+    questions = np.flatnonzero(np.isin(pool.inputs, pool.inputs[joined]) & ~pool.is_ramp)
+    openings = [(2 * question + negated,) for question in questions.tolist() for negated in (0, 1)]
+    better = _step(problem, fit, openings[: 2 * _MOST_OPENINGS]) if openings else None
+    beats_luck = better and problem.cost(fit) - problem.cost(better) > log(len(openings))
+    return better if beats_luck else None
 
 
 def _step(problem: Problem, fit: Fit, openings: Sequence[Premise] = ()) -> Fit | None:
