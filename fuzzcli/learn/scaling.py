@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.rounding import round_within
-from fuzzcli.model.arrays import Floats
+from fuzzcli.model.arrays import Floats, Ints
 
 Precision = TypeVar("Precision", np.float32, np.float64)
 
@@ -50,6 +50,13 @@ class Feature(NamedTuple):
     category: str | None
     scale: Scale
 
+    def cells(self, data: Dataset, rows: Ints | slice = slice(None)) -> Floats:
+        """Before scaling: the filled numbers, or 1 where the category holds and 0 elsewhere."""
+        column = data.filled[rows, self.input]
+        if self.category is None:
+            return column
+        return np.equal(column, data.inputs[self.input].places[self.category]).astype(np.float64)
+
 
 @dataclass(frozen=True)
 class Scaled:
@@ -60,21 +67,25 @@ class Scaled:
 
 def scale_inputs(data: Dataset) -> Scaled:
     """Every feature that varies, with empty cells filled."""
-    features, rows = [], []
-    for index, declared in enumerate(data.inputs):
-        column = data.filled[:, index]
-        if column.min() == column.max():
-            continue
-        if not declared.categories:
-            features.append(Feature(index, None, Scale.of(column)))
-            rows.append(features[-1].scale.apply(column))
-            continue
-        for code in _common_categories(column):
-            holds = 1.0 * (column == code)
-            # The spread of an even split, so that a rare category is not blown up.
-            features.append(Feature(index, declared.categories[code], Scale(float(holds.mean()), 2.0)))
-            rows.append(features[-1].scale.apply(holds))
-    return Scaled(tuple(features), np.array(rows).reshape(len(rows), len(data)))
+    features = tuple(feature for index in range(len(data.inputs)) for feature in _features(data, index))
+    # Filled in place, since many categories make this far larger than the table.
+    values = np.empty((len(features), len(data)))
+    for row, feature in zip(values, features, strict=True):
+        row[:] = feature.scale.apply(feature.cells(data))
+    return Scaled(features, values)
+
+
+def _features(data: Dataset, index: int) -> list[Feature]:
+    column, categories = data.filled[:, index], data.inputs[index].categories
+    if column.min() == column.max():
+        return []
+    if not categories:
+        return [Feature(index, None, Scale.of(column))]
+    # The spread of an even split, so that a rare category is not blown up.
+    return [
+        Feature(index, categories[code], Scale(float(np.mean(column == code)), 2.0))
+        for code in _common_categories(column)
+    ]
 
 
 def _common_categories(column: Floats) -> list[int]:

@@ -82,9 +82,7 @@ class Vocabulary:
 
     def _degree(self, word: Word, rows: Ints) -> Floats:
         axis = self.axes[word.axis]
-        column = self.data.filled[rows, axis.input]
+        cells = axis.cells(self.data, rows)
         if axis.category is None:
-            return self.term(word).shape.degree(column)
-        holds = column == self.data.inputs[axis.input].categories.index(axis.category)
-        degree: Floats = 1.0 * (holds == bool(word.first))
-        return degree
+            return self.term(word).shape.degree(cells)
+        return cells if word.first else 1 - cells
