@@ -6,6 +6,7 @@ import pytest
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.model.norms import find_norm
+from tests.model.test_shapes import EXAMPLES
 from tests.support.random_models import CURVED, STRAIGHT, random_shape, table_of
 
 
@@ -78,6 +79,7 @@ def test_areas_agree_with_a_dense_grid(defuzzify, implication, combine):
         (["triangle(0, 2, 8)"], "defuzzify = mom, implication = product", [0.4], 2),
         (["gaussian(5, 1)"], "defuzzify = lom", [np.exp(-2)], 7),
         (["gaussian(4, 0.001)", "gaussian(9, 0.003)"], "implication = product", [1, 1], (4 + 3 * 9) / 4),
+        (["gaussian(4, 0.001)", "gaussian(9, 0.003)"], "combine = sum", [1e-50, 1e-50], (4 + 3 * 9) / 4),
         (["singleton(2)", "singleton(8)"], "defuzzify = centroid", [0.1, 0.3], 6.5),
         (["singleton(2)", "singleton(8)"], "defuzzify = mom", [0.1, 0.3], 8),
         (["singleton(2)", "singleton(8)"], "defuzzify = sum", [0.1, 0.3], 2.6),
@@ -92,6 +94,13 @@ def test_areas_agree_with_a_dense_grid(defuzzify, implication, combine):
 )
 def test_hand_calculations(shapes, using, strengths, expected):
     assert values(model_of(shapes, using), strengths)[0] == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("name", sorted(EXAMPLES.keys() - {"singleton"}))
+def test_a_sum_of_clipped_shapes_agrees_with_a_dense_grid(name):
+    shape = f"{name}({', '.join(map(str, EXAMPLES[name][0]))})"
+    model, row = model_of([shape, "gaussian(8, 0.3)"], "combine = sum", ["t0", "t1", "t0"]), [0.7, 0.4, 0.05]
+    assert values(model, row)[0] == pytest.approx(by_dense_grid(model, row), abs=2e-6)
 
 
 def test_a_sum_of_curves_peaks_between_them():

@@ -15,6 +15,7 @@ from fuzzcli.engine.mamdani.outline import Geometry, Outline
 from fuzzcli.engine.mamdani.positions import Positions
 from fuzzcli.engine.mamdani.sampled import Sampled, grid_points
 from fuzzcli.engine.mamdani.sets import FuzzySet
+from fuzzcli.engine.mamdani.summed import SummedCentroid
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.options import MAX, PRODUCT, SUM, WEIGHTED_DEFUZZIFIERS, Resolved
 from fuzzcli.model.statements import Conclusion, Output
@@ -81,6 +82,8 @@ def _defuzzifier(output: Output, options: Resolved, sets: Sequence[FuzzySet], wh
     clips_lines = geometry.straight and geometry.implication is np.minimum
     if options.defuzzify == "centroid" and clips_lines and _overlap_little(geometry):
         return ClippedCentroid(geometry, which).centres
+    if options.defuzzify == "centroid" and (geometry.combine, geometry.implication) == (np.add, np.minimum):
+        return SummedCentroid(sets, which, *output.range).centres
     method = {"centroid": centroid, "bisector": bisector}.get(options.defuzzify)
     return partial(_by_outline, geometry, which, method or partial(maximum, method=options.defuzzify))
 
