@@ -22,8 +22,8 @@ from accuracy_peers import PEERS
 from threadpoolctl import threadpool_limits
 
 from fuzzcli.analysis.training.estimate import Validation
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.method import METHOD_NAMES, find_method, silent
-from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import fit, fold_fitter
 

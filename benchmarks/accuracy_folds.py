@@ -16,7 +16,7 @@ from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import train
 from fuzzcli.model.arrays import Floats, Ints

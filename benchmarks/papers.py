@@ -23,7 +23,7 @@ from fuzzcli.analysis.evaluating.outcomes import Target
 from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import train
 from fuzzcli.model.arrays import Floats

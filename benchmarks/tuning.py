@@ -14,7 +14,7 @@ from fuzzcli.analysis.evaluating.evaluation import Evaluation, evaluate
 from fuzzcli.api.sources import load_model, load_source, load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import train
 from fuzzcli.model.model import Model

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fuzzcli.learn.rounding import round_outward, round_within
+from fuzzcli.learn.parts.rounding import round_outward, round_within
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import Compare, atoms
 from fuzzcli.model.labels import NUMBER

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzcli.language.phrases import rule_text
-from fuzzcli.learn.building import partition_terms
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.rounding import round_outward, round_within
+from fuzzcli.learn.parts.building import partition_terms
+from fuzzcli.learn.parts.rounding import round_outward, round_within
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import Is
 from fuzzcli.model.labels import number_text

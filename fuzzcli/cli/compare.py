@@ -30,7 +30,7 @@ from fuzzcli.cli.options.common import (
     option,
 )
 from fuzzcli.cli.options.reading import with_reading
-from fuzzcli.learn.baselines import BASELINES
+from fuzzcli.learn.baselines.estimators import BASELINES
 from fuzzcli.learn.method import METHOD_NAMES
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.notices import warning

@@ -20,7 +20,7 @@ from fuzzcli.cli.options.columns import (
 from fuzzcli.cli.options.common import DataArgument, ForceOption, destination, given_flags, option
 from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.language.printer import print_model
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.recipe import read_recipe
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.wording import counted

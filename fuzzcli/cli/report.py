@@ -26,7 +26,7 @@ from fuzzcli.cli.options.common import (
     switch,
 )
 from fuzzcli.cli.options.reading import with_reading
-from fuzzcli.learn.preparation import with_missing
+from fuzzcli.learn.intake.missing import with_missing
 from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.model.notices import note
 from fuzzcli.report.history import Run, read_runs

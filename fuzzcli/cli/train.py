@@ -33,12 +33,12 @@ from fuzzcli.cli.options.common import (
 from fuzzcli.cli.options.methods import with_method_flags
 from fuzzcli.cli.options.reading import reading_flags, with_reading
 from fuzzcli.language.printer import print_model
+from fuzzcli.learn.intake.preparation import prepare
+from fuzzcli.learn.intake.screening import screen
+from fuzzcli.learn.learner import learner_of
 from fuzzcli.learn.method import METHOD_NAMES
-from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.recipe import Recipe, read_config, read_recipe
-from fuzzcli.learn.screening import screen
 from fuzzcli.learn.settings import bad_option, coerce
-from fuzzcli.learn.training import learner_of
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.notices import note
 from fuzzcli.tables.options import AUTOMATIC, Reading

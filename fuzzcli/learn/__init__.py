@@ -1,1 +1,1 @@
-"""The learners, each a function from a prepared table to a Model."""
+"""From a table and a Recipe to a Model. `training` runs it all, and `method` says what a learner is."""

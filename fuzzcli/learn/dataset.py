@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from fuzzcli.learn.rounding import round_outward, round_within
+from fuzzcli.learn.parts.rounding import round_outward, round_within
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.model import Model

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from fuzzcli.learn.dataset import Dataset, Task
 from fuzzcli.model.diagnostics import Diagnostic, error, suggest
 from fuzzcli.model.model import Model
 
 METHOD_NAMES = ("compact", "nefclass", "anfis", "anfis-stack", "anfis-ga", "mfrbf", "kwan-cai")
-"""The default comes first. Each is the METHOD of the module or package of that name."""
+"""The default comes first. Each is the METHOD of the package of that name in `methods`."""
 
 Value = TypeVar("Value")
 Progress = Callable[[float], None]
@@ -69,12 +69,16 @@ Own = TypeVar("Own", bound=MethodOptions)
 class Method(Generic[Own]):
     tasks: tuple[Task, ...]
     options: type[Own]
-    fit: Callable[[Dataset, Own, Progress], Fitted]
+    fit: Callable[[Dataset, Own, Progress], Fitted] | None
+    """None for tuning, which needs a file."""
     refit: Callable[[Model, Dataset, Own, Progress], Fitted] | None = None
     """For methods that can start from a person's file."""
 
 
-def find_method(name: str) -> Method[Any]:
-    if name not in METHOD_NAMES:
+def find_method(name: str | None) -> Method[Any]:
+    """None stands for the tuning of a person's file. Only the method that runs is imported."""
+    if name is not None and name not in METHOD_NAMES:
         raise error("unknown-method", f'there is no method "{name}"', suggest(name, METHOD_NAMES))
-    return cast("Method[Any]", import_module(f"fuzzcli.learn.{name.replace('-', '_')}").METHOD)
+    package = "tuning" if name is None else f"methods.{name.replace('-', '_')}"
+    method: Method[Any] = import_module(f"fuzzcli.learn.{package}").METHOD
+    return method

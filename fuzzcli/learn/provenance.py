@@ -7,18 +7,16 @@ from hashlib import sha256
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fuzzcli.language.printer import print_model
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.intake.hashing import row_hashes
 from fuzzcli.learn.method import MethodOptions
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.settings import flag, typed
-from fuzzcli.model.labels import label_key, number_text
+from fuzzcli.model.labels import number_text
 from fuzzcli.model.model import Model
-from fuzzcli.tables.table import EMPTY, Column, Table
-
-Hashes = NDArray[np.uint64]
+from fuzzcli.tables.table import Table
 
 _OURS = re.compile(r" (Learned|Tuned) by fuzz train\b.*| Data: [\d,]+ rows, hash .*| Checksum: \w{12} .*")
 _CHECKSUM = re.compile(r"^# Checksum: (\w{12}) .*\n", re.MULTILINE)
@@ -33,31 +31,6 @@ _RECIPE_FLAGS = (
     "class_weights",
     "min_sensitivity",
 )
-
-
-def mixed(hashes: Hashes, bits: Hashes) -> Hashes:
-    """Each row's hash with one more cell in it."""
-    hashes = (hashes ^ bits) * np.uint64(0x9E3779B97F4A7C15)
-    hashes ^= hashes >> np.uint64(32)
-    hashes *= np.uint64(0xD6E8FEB86659FD93)
-    hashes ^= hashes >> np.uint64(29)
-    return hashes
-
-
-def cell_bits(column: Column) -> Hashes:
-    """Equal for cells that differ only in spelling."""
-    bits = np.where(np.isnan(column.numbers), np.nan, column.numbers + 0.0).view(np.uint64)
-    if column.codes is None:
-        return bits
-    digests = b"".join(sha256(label_key(word).encode()).digest()[:8] for word in (*column.words, ""))
-    return np.where(column.codes == EMPTY, bits, np.frombuffer(digests, dtype="<u8")[column.codes])
-
-
-def row_hashes(table: Table, headers: list[str]) -> Hashes:
-    hashes = np.ones(table.rows, dtype=np.uint64)
-    for header in sorted(headers, key=label_key):
-        hashes = mixed(hashes, cell_bits(table.column(header)))
-    return hashes
 
 
 def fingerprint(model: Model, table: Table) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from fuzzcli.learn.dataset import Task
-from fuzzcli.learn.settings import bad_option, coerce, listed
+from fuzzcli.learn.settings import bad_option, coerce, items_of
 from fuzzcli.model.diagnostics import Span, error
 from fuzzcli.model.model import Model
 
@@ -69,7 +69,7 @@ def _text(name: str, given: object) -> str:
 
 
 def _texts(name: str, given: object) -> tuple[str, ...]:
-    return tuple(_text(name, each) for each in listed(given))
+    return tuple(_text(name, each) for each in items_of(given))
 
 
 def _pairs(name: str, given: object, form: str = "COLUMN=VALUE or *=VALUE") -> tuple[tuple[str, str], ...]:
@@ -87,7 +87,7 @@ def _task(name: str, given: object) -> object:
 
 
 def _class_weights(name: str, given: object) -> ClassWeights:
-    if listed(given) == ["balanced"]:
+    if items_of(given) == ["balanced"]:
         return "balanced"
     pairs = _pairs(name, given, "balanced or CLASS=WEIGHT")
     weights = tuple((label, coerce(name, weight, float)) for label, weight in pairs)

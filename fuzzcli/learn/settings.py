@@ -29,7 +29,7 @@ class Setting(NamedTuple):
     def read(self, given: object) -> object:
         """The value that `given` spells, if it is allowed."""
         if self.many:
-            return tuple(self._read_one(each) for each in listed(given))
+            return tuple(self._read_one(each) for each in items_of(given))
         return self._read_one(given)
 
     def _read_one(self, given: object) -> object:
@@ -52,10 +52,10 @@ def bad_option(name: str, allowed: str, given: object) -> FuzzError:
     return error("bad-option", f'{flag(name)} must be {allowed}, not "{given}"')
 
 
-def listed(given: object) -> list[Any]:
+def items_of(given: object) -> list[Any]:
     """The items of a list, of `a,b` or `"a, b",c`, or of a mapping as `key=value`."""
     if isinstance(given, Mapping):
-        return [f"{key}={each}" for key, value in given.items() for each in listed(value)]
+        return [f"{key}={each}" for key, value in given.items() for each in items_of(value)]
     if isinstance(given, str):
         (parts,) = csv.reader([" ".join(given.split())], skipinitialspace=True)
         return [part.strip() for part in parts if part.strip()]

@@ -2,50 +2,38 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from fuzzcli.engine.program import infer
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.method import Progress
+from fuzzcli.learn.method import Fitted, Progress
+from fuzzcli.learn.parts.sampling import inner_splits
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import Diagnostic, error
-from fuzzcli.model.model import Model
-from fuzzcli.stats.folds import assign_folds
+from fuzzcli.model.notices import warning
 
-FOLDS = 5
 ENOUGH_POSITIVES = 2000
 """Further folds would move the threshold's sensitivity by under a point."""
 
 
-def with_decision(model: Model, name: str, **changes: str | float) -> Model:
-    """The model with `positive` or `threshold` set on one output."""
-    outputs = (
-        replace(each, options=replace(each.options, **changes)) if each.name == name else each  # type: ignore[arg-type]
-        for each in model.outputs
-    )
-    return replace(model, outputs=tuple(outputs))
-
-
 def held_out_scores(
-    data: Dataset, positive: int, learn: Callable[[Dataset], Model], seed: int, progress: Progress
+    data: Dataset, positive: int, learn: Callable[[Dataset], Fitted], seed: int, progress: Progress
 ) -> Floats:
     """The positive class's score on positive rows, each from a model that did not see it; NaN if unknown."""
     if data.units < 2:
         message = "--min-sensitivity holds rows out, which needs at least two rows or groups in every fold"
         raise error("too-few-rows", message, "use more folds, or --cv 0")
-    count = min(FOLDS, data.units)
-    folds = assign_folds(data.target, count, seed, classes=True, groups=data.groups)
+    folds = inner_splits(data, seed)
     scores: list[float] = []
-    for fold in range(count):
-        rows = np.flatnonzero((folds == fold) & (data.class_indices == positive))
+    for done, (train, test) in enumerate(folds, 1):
+        rows = test[data.class_indices[test] == positive]
         if len(rows) and len(scores) < ENOUGH_POSITIVES:
-            model = learn(data.take(np.flatnonzero(folds != fold)))
+            model = learn(data.take(train)).model
             answer = infer(model, data.table.take(rows)).answers[data.output.name]
             assert answer.scores is not None
             scores.extend(answer.scores[:, positive])
-        progress((fold + 1) / count)
+        progress(done / len(folds))
     return np.array(scores)
 
 
@@ -61,7 +49,7 @@ def threshold_for(scores: Floats, sensitivity: float) -> tuple[float | None, lis
         cause = "too few positive rows" if len(known) == len(scores) else "positive rows left undecided"
         message = f"a sensitivity of {sensitivity:g} cannot be promised: there are {cause}"
         advice = "the threshold is the lowest score that a held-out positive row got"
-        notices.append(Diagnostic("sensitivity-unsure", message, help=advice, severity="warning"))
+        notices.append(warning("sensitivity-unsure", message, advice))
     if not len(known):
         return None, notices
     return _round_down(known[min(max(rank, 1), len(known)) - 1]), notices

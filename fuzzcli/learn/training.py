@@ -1,65 +1,26 @@
 """From a table and a Recipe to a model, as it reads back from its own text."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from importlib import import_module
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
+from fuzzcli.learn.adjusting.editing import with_decision
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.method import METHOD_NAMES, Fitted, Method, Progress, find_method, silent, stage
-from fuzzcli.learn.preparation import prepare, prepare_part, with_missing
+from fuzzcli.learn.intake.missing import with_missing
+from fuzzcli.learn.intake.preparation import prepare, prepare_part
+from fuzzcli.learn.intake.target import find_class
+from fuzzcli.learn.learner import learner_of
+from fuzzcli.learn.method import Fitted, Progress, silent, stage
+from fuzzcli.learn.parts.sampling import INNER_FOLDS
 from fuzzcli.learn.provenance import stamped
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.settings import Setting, flag, method_options, settings_of
-from fuzzcli.learn.target import find_class
-from fuzzcli.learn.threshold import FOLDS, held_out_scores, threshold_for, with_decision
-from fuzzcli.model.diagnostics import error, suggest
+from fuzzcli.learn.threshold import held_out_scores, threshold_for
+from fuzzcli.model.diagnostics import Diagnostic, error, suggest
 from fuzzcli.model.model import Model
 from fuzzcli.tables.table import Table
-
-
-@dataclass(frozen=True)
-class Learner:
-    """A Recipe's method, with its options checked."""
-
-    name: str | None
-    """None for the tuning of a person's file."""
-    method: Method[Any]
-    options: Any
-
-
-def _method(name: str | None) -> Method[Any]:
-    method: Method[Any] = import_module("fuzzcli.learn.tuning").METHOD if name is None else find_method(name)
-    return method
-
-
-def option_users() -> dict[str, dict[str, Setting]]:
-    """By option name, the methods that have it; `--from` stands for tuning."""
-    users: dict[str, dict[str, Setting]] = {}
-    for method in (*METHOD_NAMES, None):
-        for name, setting in settings_of(_method(method).options).items():
-            users.setdefault(name, {})[method or "--from"] = setting
-    return users
-
-
-def learner_of(recipe: Recipe) -> Learner:
-    """Raises FuzzError for all that is wrong with a Recipe whatever the table."""
-    name = recipe.method or (None if recipe.start else METHOD_NAMES[0])
-    method = _method(name)
-    if recipe.start is not None and method.refit is None:
-        able = ", ".join(each for each in METHOD_NAMES if find_method(each).refit)
-        raise error("cannot-refit", f"{name} cannot start from a file", f"leave --method out, or use {able}")
-    given = {key: value for key, value in recipe.options.items() if value is not None}
-    own = settings_of(method.options)
-    for key in (key for key in given if key not in own):
-        users = option_users().get(key)
-        advice = f"it is for {', '.join(users)}" if users else suggest(flag(key), map(flag, own), most=20)
-        raise error("unused-option", f"{name or '--from'} does not use {flag(key)}", advice)
-    return Learner(name, method, method_options(method.options, given))
 
 
 def train(table: Table, recipe: Recipe, progress: Progress = silent) -> Fitted:
@@ -88,27 +49,23 @@ def fit(data: Dataset, recipe: Recipe, progress: Progress = silent) -> Fitted:
     start = recipe.start and with_missing(recipe.start, recipe)
     named = None if positive is None or recipe.positive is None else data.output.classes[positive]
     if named is not None:
-        data = replace(
-            data, output=replace(data.output, options=replace(data.output.options, positive=named))
-        )
+        options = replace(data.output.options, positive=named)
+        data = replace(data, output=replace(data.output, options=options))
         start = start and _with_positive(start, data, named)
-    recipe = replace(recipe, start=start)
-    parts = 1 if recipe.min_sensitivity is None else 1 + FOLDS
-    fitted = _run(learner, data, recipe, stage(progress, 0, 1 / parts))
-    model, notices = fitted.model, fitted.notices
+
+    def learn(rows: Dataset, progress: Progress = silent) -> Fitted:
+        return learner.run(start, _weighted(rows, recipe), progress)
+
+    parts = 1 if recipe.min_sensitivity is None else 1 + INNER_FOLDS
+    fitted = learn(data, stage(progress, 0, 1 / parts))
+    model, doubts = fitted.model, list[Diagnostic]()
     if named is not None:
         model = with_decision(model, data.output.name, positive=named)
     if positive is not None and recipe.min_sensitivity is not None:
-
-        def learn(part: Dataset) -> Model:
-            return _run(learner, part, recipe, silent).model
-
         scores = held_out_scores(data, positive, learn, learner.options.seed, stage(progress, 1 / parts, 1))
         threshold, doubts = threshold_for(scores, recipe.min_sensitivity)
-        notices += tuple(doubts)
-        if threshold is not None:
-            model = with_decision(model, data.output.name, threshold=threshold)
-    return replace(fitted, model=parse(print_model(model)), notices=notices)
+        model = with_decision(model, data.output.name, threshold=threshold)
+    return replace(fitted, model=parse(print_model(model)), notices=(*fitted.notices, *doubts))
 
 
 def fold_fitter(data: Dataset, recipe: Recipe) -> Callable[[Table], Model]:
@@ -134,14 +91,6 @@ def _with_positive(start: Model, data: Dataset, positive: str) -> Model:
         message = f'the file has a threshold for "{options.positive}", which would not suit "{positive}"'
         raise error("bad-option", message, "leave --positive out, or take the threshold out of the file")
     return with_decision(start, data.output.name, positive=positive)
-
-
-def _run(learner: Learner, data: Dataset, recipe: Recipe, progress: Progress) -> Fitted:
-    data = _weighted(data, recipe)
-    if recipe.start is None:
-        return learner.method.fit(data, learner.options, progress)
-    assert learner.method.refit is not None
-    return learner.method.refit(recipe.start, data, learner.options, progress)
 
 
 def _weighted(data: Dataset, recipe: Recipe) -> Dataset:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzcli.learn.rounding import round_within
+from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.report.subject import Subject
 

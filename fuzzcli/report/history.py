@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzcli.learn.columns import bad_cells
+from fuzzcli.learn.intake.strays import bad_cells
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.report.subject import drawable

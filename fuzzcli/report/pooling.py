@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzcli.analysis.axes import extent
-from fuzzcli.learn.rounding import round_outward
+from fuzzcli.learn.parts.rounding import round_outward
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.statements import Variable
 from fuzzcli.stats.curves import Band

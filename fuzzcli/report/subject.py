@@ -15,7 +15,7 @@ from fuzzcli.analysis.trials import Trials
 from fuzzcli.analysis.variables import inputs_behind
 from fuzzcli.engine.cells import CellReader
 from fuzzcli.engine.inference import Answer
-from fuzzcli.learn.preparation import read_groups
+from fuzzcli.learn.intake.groups import read_groups
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.model import Model
 from fuzzcli.model.statements import Output

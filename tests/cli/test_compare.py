@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
-from fuzzcli.learn.baselines import BASELINES
-from fuzzcli.learn.kernels import Grnn
+from fuzzcli.learn.baselines.estimators import BASELINES
+from fuzzcli.learn.baselines.kernels import Grnn
 from fuzzcli.learn.method import METHOD_NAMES
 
 CUT = """INPUT {0}

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fuzzcli.learn.training import option_users
+from fuzzcli.learn.learner import Learner, option_users
 
 IRIS = ("train", "iris", "--cv", 0)
 PIMA_RULES = """\
@@ -144,17 +144,15 @@ def test_shuffled_labels_give_chance_and_a_warning(fuzz):
 
 
 def test_groups_stay_together_in_every_split(fuzz, monkeypatch):
-    from fuzzcli.learn import training
-
-    random, seen, run = np.random.default_rng(0), [], training._run
+    random, seen, run = np.random.default_rng(0), [], Learner.run
     patient = np.repeat(np.arange(30), 4)
     save("t.csv", x=random.normal(size=120) + patient % 2, y=patient % 2, patient=patient)
 
-    def spy(learner, data, *rest):
+    def spy(learner, start, data, *rest):
         seen.append(set(np.unique(data.table.column("patient").numbers, return_counts=True)[1]))
-        return run(learner, data, *rest)
+        return run(learner, start, data, *rest)
 
-    monkeypatch.setattr(training, "_run", spy)
+    monkeypatch.setattr(Learner, "run", spy)
     flags = "--group patient --positive 1 --min-sensitivity 0.8 --cv 2 --max-rules 1 --json"
     assert fuzz("train", "t.csv", *flags.split()).json["inputs"] == ["x"]
     assert seen == [{4}] * (1 + 2) * (1 + 5)

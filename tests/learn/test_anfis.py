@@ -8,16 +8,16 @@ import pytest
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
-from fuzzcli.learn.anfis.descent import StepSize
-from fuzzcli.learn.anfis.fitting import Trainer
-from fuzzcli.learn.anfis.hybrid import measure_epoch
-from fuzzcli.learn.anfis.layouts import Layouts
-from fuzzcli.learn.anfis.options import SHAPE_NAMES, AnfisOptions
-from fuzzcli.learn.anfis.targets import targets_of
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.method import silent
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.methods.anfis.descent import StepSize
+from fuzzcli.learn.methods.anfis.fitting import Trainer
+from fuzzcli.learn.methods.anfis.hybrid import measure_epoch
+from fuzzcli.learn.methods.anfis.layouts import Layouts
+from fuzzcli.learn.methods.anfis.options import SHAPE_NAMES, AnfisOptions
+from fuzzcli.learn.methods.anfis.targets import targets_of
+from fuzzcli.learn.parts.scaling import scale_inputs
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.scaling import scale_inputs
 from fuzzcli.learn.training import train
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.model.norms import NORMS, Norm

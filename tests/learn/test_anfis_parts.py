@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from fuzzcli.learn.clustering import fuzzy_c_means, spread_seeds, subtractive
-from fuzzcli.learn.least_squares import Moments, select_columns
-from fuzzcli.learn.scaling import Scale
+from fuzzcli.learn.parts.clustering import fuzzy_c_means, spread_seeds, subtractive
+from fuzzcli.learn.parts.least_squares import Moments, select_columns
+from fuzzcli.learn.parts.scaling import Scale
 
 BLOBS = np.array([[0.0, 0.0], [0.0, 5.0], [5.0, 2.0]])
 PENALTIES = np.logspace(2, -3, 11)

@@ -8,9 +8,9 @@ import pytest
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
-from fuzzcli.learn.anfis.file_learner import FileLearner
-from fuzzcli.learn.free_terms import free_terms
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.adjusting.free_terms import free_terms
+from fuzzcli.learn.intake.preparation import prepare
+from fuzzcli.learn.methods.anfis.file_learner import FileLearner
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import train
 from fuzzcli.learn.tuning.cases import Cases

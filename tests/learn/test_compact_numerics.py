@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from fuzzcli.learn.compact.baselines import untied
-from fuzzcli.learn.compact.pool import apart
-from fuzzcli.learn.compact.target import Target
-from fuzzcli.learn.compact.votes import Vote
-from fuzzcli.learn.compact.weighing import weigh
+from fuzzcli.learn.methods.compact.baselines import untied
+from fuzzcli.learn.methods.compact.pool import apart
+from fuzzcli.learn.methods.compact.target import Target
+from fuzzcli.learn.methods.compact.votes import Vote
+from fuzzcli.learn.methods.compact.weighing import weigh
 from fuzzcli.model.shapes import Shape
 
 

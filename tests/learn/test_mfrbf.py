@@ -5,11 +5,11 @@ import pytest
 
 from fuzzcli.engine.program import infer
 from fuzzcli.language.phrases import condition_text
-from fuzzcli.learn.mfrbf.cells import correlated_axes, occupied_cells
-from fuzzcli.learn.mfrbf.growth import rank_cells
-from fuzzcli.learn.mfrbf.layer import Layer, Node
-from fuzzcli.learn.mfrbf.words import Vocabulary
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.intake.preparation import prepare
+from fuzzcli.learn.methods.mfrbf.cells import correlated_axes, occupied_cells
+from fuzzcli.learn.methods.mfrbf.growth import rank_cells
+from fuzzcli.learn.methods.mfrbf.layer import Layer, Node
+from fuzzcli.learn.methods.mfrbf.words import Vocabulary
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import train
 from fuzzcli.tables.frames import as_table

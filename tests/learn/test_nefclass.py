@@ -6,11 +6,11 @@ from fuzzcli.api.sources import load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.phrases import rule_text
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.method import silent
-from fuzzcli.learn.nefclass.creation import Grid, ranked
-from fuzzcli.learn.nefclass.pruning import Limits, pruned
-from fuzzcli.learn.nefclass.shifting import FLOOR, pulls
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.methods.nefclass.creation import Grid, ranked
+from fuzzcli.learn.methods.nefclass.pruning import Limits, pruned
+from fuzzcli.learn.methods.nefclass.shifting import FLOOR, pulls
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import fold_fitter, train
 from fuzzcli.tables.frames import as_table

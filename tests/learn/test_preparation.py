@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from fuzzcli.learn.naming import term_names
-from fuzzcli.learn.preparation import prepare, prepare_part
+from fuzzcli.learn.intake.preparation import prepare, prepare_part
+from fuzzcli.learn.intake.screening import screen
+from fuzzcli.learn.parts.naming import term_names
 from fuzzcli.learn.recipe import Recipe, read_recipe
-from fuzzcli.learn.screening import screen
 from fuzzcli.learn.threshold import threshold_for
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.tables.frames import as_table

@@ -9,8 +9,8 @@ import pytest
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.method import METHOD_NAMES, find_method
-from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import fit, train
 from fuzzcli.tables.frames import as_table

@@ -3,8 +3,8 @@ import pytest
 
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
-from fuzzcli.learn.free_terms import free_terms
-from fuzzcli.learn.term_vector import TermVector
+from fuzzcli.learn.adjusting.free_terms import free_terms
+from fuzzcli.learn.adjusting.term_vector import TermVector
 from fuzzcli.model.shapes import SHAPES
 
 

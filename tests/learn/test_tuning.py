@@ -8,9 +8,9 @@ from fuzzcli.api.sources import load_model, load_table
 from fuzzcli.engine.program import infer
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
-from fuzzcli.learn.free_terms import locked_terms
-from fuzzcli.learn.kwan_cai import fitting as kwan_cai
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.adjusting.free_terms import locked_terms
+from fuzzcli.learn.intake.preparation import prepare
+from fuzzcli.learn.methods.kwan_cai import fitting as kwan_cai
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import fit
 from fuzzcli.model.diagnostics import FuzzError

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from fuzzcli.language.parser import parse
-from fuzzcli.learn.free_terms import free_terms
+from fuzzcli.learn.adjusting.free_terms import free_terms
+from fuzzcli.learn.tuning.backprop.network import Network
+from fuzzcli.learn.tuning.backprop.tape import Node
 from fuzzcli.learn.tuning.cases import Cases
-from fuzzcli.learn.tuning.network import Network
 from fuzzcli.learn.tuning.state import Freedom, State
-from fuzzcli.learn.tuning.tape import Node
 from tests.support.random_models import OPERATORS, random_model, random_rows, rows_table
 
 SHAPES = [

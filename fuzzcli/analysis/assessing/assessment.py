@@ -15,10 +15,10 @@ from fuzzcli.analysis.evaluating.coverage import CoverageCounter, RuleCoverage
 from fuzzcli.analysis.evaluating.evaluation import Evaluation, Tally
 from fuzzcli.analysis.evaluating.outcomes import Outcomes
 from fuzzcli.analysis.evaluating.truth import labelled_rows, read_truth, require_labels
-from fuzzcli.learn.preparation import read_groups
+from fuzzcli.learn.intake.groups import read_groups
+from fuzzcli.learn.intake.repeats import count_copies
+from fuzzcli.learn.intake.totals import without_totals
 from fuzzcli.learn.provenance import fingerprint, trained_on
-from fuzzcli.learn.screening import count_copies
-from fuzzcli.learn.unfit import without_totals
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.notices import note, warning

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fuzzcli.analysis.evaluating.evaluation import Evaluation
 from fuzzcli.analysis.evaluating.metrics import METRICS
-from fuzzcli.learn.target import find_class
+from fuzzcli.learn.intake.target import find_class
 from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.model.labels import NUMBER
 from fuzzcli.model.statements import Output

@@ -8,8 +8,8 @@ from fuzzcli.analysis.assessing.subgroups import split_cuts
 from fuzzcli.analysis.evaluating.outcomes import Target
 from fuzzcli.analysis.variables import output_for, pick_output
 from fuzzcli.engine.program import Program
-from fuzzcli.learn.columns import without
-from fuzzcli.learn.preparation import missing_values, with_missing
+from fuzzcli.learn.intake.columns import without
+from fuzzcli.learn.intake.missing import missing_values, with_missing
 from fuzzcli.learn.recipe import EVERY_COLUMN, Recipe, read_recipe
 from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.model.labels import label_key

@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzcli.analysis.evaluating.evaluation import Evaluation, Tally
 from fuzzcli.analysis.evaluating.outcomes import Outcomes, Target
-from fuzzcli.learn.rounding import round_within
+from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.labels import NUMBER, label_key, number_text

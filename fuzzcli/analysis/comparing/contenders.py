@@ -12,9 +12,9 @@ from fuzzcli.analysis.evaluating.outcomes import Outcomes
 from fuzzcli.analysis.evaluating.truth import read_truth
 from fuzzcli.analysis.variables import output_for
 from fuzzcli.engine.inference import Status
-from fuzzcli.learn.baselines import Baseline, make_estimator
+from fuzzcli.learn.baselines.estimators import Baseline, make_estimator
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.preparation import prepare
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import fold_fitter
 from fuzzcli.model.diagnostics import FuzzError, error

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from fuzzcli.analysis.comparing.contenders import Contender, Fixed, Learned, Standard
-from fuzzcli.learn.baselines import BASELINES
+from fuzzcli.learn.baselines.estimators import BASELINES
+from fuzzcli.learn.learner import learner_of
 from fuzzcli.learn.method import METHOD_NAMES
 from fuzzcli.learn.recipe import Recipe, read_config, read_recipe
-from fuzzcli.learn.settings import bad_option, coerce, flag, listed, settings_of
-from fuzzcli.learn.training import learner_of
+from fuzzcli.learn.settings import bad_option, coerce, flag, items_of, settings_of
 from fuzzcli.model.diagnostics import error, suggest
 from fuzzcli.model.model import Model
 from fuzzcli.model.norms import parse_operator
@@ -64,7 +64,7 @@ def read_experiment(settings: Mapping[str, Any], load: Callable[[str], Model]) -
         [coerce(key, each, str) for each in _many(given.pop(key, []))] for key in ("model", "from")
     )
     tnorms = [
-        str(parse_operator(name)) for each in _many(given.pop("tnorm", [])) for name in listed(str(each))
+        str(parse_operator(name)) for each in _many(given.pop("tnorm", [])) for name in items_of(str(each))
     ]
     if by_default := not (entries or models or starts):
         entries = [{"method": name} for name in DEFAULT_METHODS]
@@ -102,11 +102,11 @@ def _entries(given: object) -> list[dict[str, Any]]:
             )
         return [{str(key).replace("-", "_"): value for key, value in given.items()}]
     names, _, options = coerce("method", given, str).partition(":")
-    pairs = [each.partition("=") for each in listed(options)]
+    pairs = [each.partition("=") for each in items_of(options)]
     if not all(value for _, _, value in pairs):
         raise bad_option("method", "like nefclass:max_rules=4,epochs=50", given)
     values = {key.strip().replace("-", "_"): value for key, _, value in pairs}
-    return [{"method": name, **values} for name in listed(names)]
+    return [{"method": name, **values} for name in items_of(names)]
 
 
 class _Shared:

@@ -15,13 +15,14 @@ from fuzzcli.analysis.evaluating.outcomes import Target, all_classes
 from fuzzcli.analysis.evaluating.truth import labelled_rows, require_labels
 from fuzzcli.analysis.variables import find_variable, output_for
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.intake.preparation import prepare
+from fuzzcli.learn.intake.repeats import repeated_rows
+from fuzzcli.learn.intake.screening import screen
+from fuzzcli.learn.intake.target import find_class
+from fuzzcli.learn.intake.totals import without_totals
 from fuzzcli.learn.method import Progress, silent
-from fuzzcli.learn.preparation import prepare
 from fuzzcli.learn.provenance import fingerprint, trained_on
-from fuzzcli.learn.screening import repeated_rows, screen
 from fuzzcli.learn.settings import bad_option
-from fuzzcli.learn.target import find_class
-from fuzzcli.learn.unfit import without_totals
 from fuzzcli.model.diagnostics import Diagnostic, error, suggest
 from fuzzcli.model.labels import label_key
 from fuzzcli.model.model import Model

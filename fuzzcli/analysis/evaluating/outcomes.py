@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fuzzcli.engine.inference import Answer, Status
-from fuzzcli.learn.target import find_class
+from fuzzcli.learn.intake.target import find_class
 from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.model.diagnostics import error
 from fuzzcli.model.labels import label_key

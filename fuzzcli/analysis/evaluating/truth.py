@@ -3,9 +3,9 @@
 import numpy as np
 
 from fuzzcli.engine.cells import CellReader
-from fuzzcli.learn.columns import bad_cells
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.preparation import read_groups
+from fuzzcli.learn.intake.groups import read_groups
+from fuzzcli.learn.intake.strays import bad_cells
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.model.statements import Input, Output

@@ -7,7 +7,7 @@ from fuzzcli.analysis.diffing.as_json import changes_json
 from fuzzcli.analysis.diffing.models import diff_models
 from fuzzcli.analysis.evaluating.as_json import coverage_json, evaluation_json, figures_json
 from fuzzcli.analysis.training.study import Study
-from fuzzcli.learn.training import learner_of
+from fuzzcli.learn.learner import learner_of
 from fuzzcli.model.diagnostics import Diagnostic
 
 

@@ -9,9 +9,9 @@ from fuzzcli.analysis.checking.expectations import check_expectations
 from fuzzcli.analysis.evaluating.evaluation import Evaluation
 from fuzzcli.analysis.training.study import Study
 from fuzzcli.analysis.trials import Trials
+from fuzzcli.learn.intake.screening import TINY_CLASS
 from fuzzcli.learn.provenance import fingerprint, trained_on
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.screening import TINY_CLASS
 from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.model import Model
 from fuzzcli.model.notices import warning

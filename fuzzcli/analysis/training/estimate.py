@@ -9,9 +9,10 @@ import numpy as np
 from fuzzcli.analysis.evaluating.crossvalidation import FOLDS, cross_validate
 from fuzzcli.analysis.evaluating.evaluation import Evaluation, evaluate
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.learner import learner_of
 from fuzzcli.learn.method import Progress, stage
 from fuzzcli.learn.recipe import Recipe
-from fuzzcli.learn.training import fold_fitter, learner_of
+from fuzzcli.learn.training import fold_fitter
 from fuzzcli.model.arrays import Ints
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.model.model import Model

@@ -8,8 +8,8 @@ from fuzzcli.analysis.evaluating.coverage import RuleCoverage, rule_coverage
 from fuzzcli.analysis.evaluating.evaluation import Evaluation
 from fuzzcli.analysis.training.estimate import Size, Validation, by_size
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.intake.missing import with_missing
 from fuzzcli.learn.method import Fitted, Progress, silent, stage
-from fuzzcli.learn.preparation import with_missing
 from fuzzcli.learn.recipe import Recipe
 from fuzzcli.learn.training import fold_fitter, train_prepared
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from fuzzcli.learn.learner import option_users
 from fuzzcli.learn.settings import Setting, flag
-from fuzzcli.learn.training import option_users
 
 _METAVARS = {int: "N", float: "X", str: "TEXT"}
 

@@ -17,7 +17,7 @@ from fuzzcli.cli.views.diff import show_changes
 from fuzzcli.cli.views.grid import grid, numbers_grid
 from fuzzcli.cli.views.train_rules import show_impact, show_rules, show_terms
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.training import learner_of
+from fuzzcli.learn.learner import learner_of
 from fuzzcli.model.labels import number_text
 from fuzzcli.model.wording import counted
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from fuzzcli.engine.inference import Answer, Inference, Status
 from fuzzcli.engine.program import infer
+from fuzzcli.learn.adjusting.free_terms import upstream
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.free_terms import upstream
 from fuzzcli.model.arrays import Bools, Floats, Ints
 from fuzzcli.model.conditions import Atom, Compare
 from fuzzcli.model.model import Model

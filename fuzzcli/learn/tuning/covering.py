@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzcli.engine.inference import Answer, Status
 from fuzzcli.learn.method import Progress
-from fuzzcli.learn.rounding import round_within
+from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.state import State
 from fuzzcli.model.arrays import Bools, Floats, Ints

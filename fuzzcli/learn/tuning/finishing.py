@@ -12,6 +12,7 @@ from fuzzcli.learn.tuning.thresholds import with_best_threshold
 from fuzzcli.learn.tuning.tidying import Tidier
 from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.model import Model
+from fuzzcli.model.notices import note
 
 TIDYING_SLACK, PRUNING_SLACK = 0.01, 0.03
 """The share by which the error may grow for the sake of a plainer file."""
@@ -47,9 +48,9 @@ def notices(model: Model, result: Model, cases: Cases) -> tuple[Diagnostic, ...]
     found = []
     if result == model:
         message = "nothing changed: no move that is allowed does better on these rows"
-        found.append(Diagnostic("unchanged", message, severity="note"))
+        found.append(note("unchanged", message))
     if undecided := np.count_nonzero(~cases.answer(result).decided):
         message = f"the tuned file leaves {undecided:,} of {len(cases):,} training rows undecided"
         advice = "fuzz check MODEL DATA says why; --add-rules covers gaps"
-        found.append(Diagnostic("undecided-rows", message, help=advice, severity="note"))
+        found.append(note("undecided-rows", message, advice))
     return tuple(found)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzcli.learn.editing import with_conclusions
-from fuzzcli.learn.free_terms import TermKey, upstream
-from fuzzcli.learn.outlines import outline_of
-from fuzzcli.learn.rounding import round_outward, round_within
-from fuzzcli.learn.term_vector import TermVector
+from fuzzcli.learn.adjusting.editing import with_conclusions
+from fuzzcli.learn.adjusting.free_terms import TermKey, upstream
+from fuzzcli.learn.adjusting.outlines import outline_of
+from fuzzcli.learn.adjusting.term_vector import TermVector
+from fuzzcli.learn.parts.rounding import round_outward, round_within
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.model.arrays import Floats, Ints
 from fuzzcli.model.conditions import Always, Condition

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzcli.learn.dataset import indicators
+from fuzzcli.learn.tuning.backprop.layers import Pass
+from fuzzcli.learn.tuning.backprop.network import Network
+from fuzzcli.learn.tuning.backprop.tape import Node, gradient, log_softmax, stack
 from fuzzcli.learn.tuning.cases import Cases
-from fuzzcli.learn.tuning.layers import Pass
-from fuzzcli.learn.tuning.network import Network
 from fuzzcli.learn.tuning.numbers import Numbers
-from fuzzcli.learn.tuning.tape import Node, gradient, log_softmax, stack
 from fuzzcli.model.arrays import Floats
 
 GAP_COST = 1.5

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fuzzcli.learn.least_squares import Moments
-from fuzzcli.learn.outlines import outline_of, roles_of
+from fuzzcli.learn.adjusting.outlines import outline_of, roles_of
+from fuzzcli.learn.parts.least_squares import Moments
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.numbers import Numbers
 from fuzzcli.learn.tuning.objective import Objective

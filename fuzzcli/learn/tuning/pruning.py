@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzcli.engine.program import infer
-from fuzzcli.learn.free_terms import upstream
+from fuzzcli.learn.adjusting.free_terms import upstream
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.halving import apply_by_halves
 from fuzzcli.model.conditions import And, Condition, Or

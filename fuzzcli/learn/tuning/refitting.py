@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzcli.engine.inference import Status
+from fuzzcli.learn.adjusting.editing import with_asked_tnorm
+from fuzzcli.learn.adjusting.free_terms import TermKey, free_terms, locked_terms
 from fuzzcli.learn.dataset import Dataset
-from fuzzcli.learn.editing import with_asked_tnorm
-from fuzzcli.learn.free_terms import TermKey, free_terms, locked_terms
 from fuzzcli.learn.method import Fitted, Progress, stage
 from fuzzcli.learn.tuning.cases import Cases, Verdict
 from fuzzcli.learn.tuning.covering import Growth, grow

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzcli.learn.free_terms import TermKey
+from fuzzcli.learn.adjusting.free_terms import TermKey
 from fuzzcli.learn.method import Epoch, Progress, silent
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.descent import descend

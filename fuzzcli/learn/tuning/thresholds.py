@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fuzzcli.learn.rounding import round_within
-from fuzzcli.learn.threshold import with_decision
+from fuzzcli.learn.adjusting.editing import with_decision
+from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.model.model import Model
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from fuzzcli.learn.rounding import round_within
+from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.learn.tuning.halving import apply_by_halves
 from fuzzcli.learn.tuning.objective import Objective
 from fuzzcli.model.arrays import Floats

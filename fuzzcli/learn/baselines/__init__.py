@@ -1,0 +1,1 @@
+"""The standard learners that `fuzz compare` sets beside the rules."""

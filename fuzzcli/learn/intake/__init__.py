@@ -1,0 +1,1 @@
+"""From a table to a Dataset: which rows and columns to learn from, and the traps among them."""

@@ -1,7 +1,0 @@
-"""Al-Daoud's modified fuzzy RBF network: rules in the words small, medium and large."""
-
-from fuzzcli.learn.method import Method
-from fuzzcli.learn.mfrbf.fitting import fit
-from fuzzcli.learn.mfrbf.options import MfrbfOptions
-
-METHOD = Method(("classification",), MfrbfOptions, fit)

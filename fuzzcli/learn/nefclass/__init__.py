@@ -1,8 +1,0 @@
-"""NEFCLASS (Nauck and Kruse 1997): unweighted rules over shared triangles, summed by class."""
-
-from fuzzcli.learn.method import Method
-from fuzzcli.learn.nefclass.fitting import fit
-from fuzzcli.learn.nefclass.options import NefclassOptions
-from fuzzcli.learn.nefclass.refitting import refit
-
-METHOD = Method(("classification",), NefclassOptions, fit, refit)

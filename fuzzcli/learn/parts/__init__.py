@@ -1,0 +1,1 @@
+"""What several learners use: samples, scales, clusters, least squares, round numbers and names."""
