@@ -37,10 +37,8 @@ def _nested(rng: random.Random) -> Lines:
     yield from _declarations(12)
     for _ in range(100):
         a, b, c, d, e, f = _tests(rng, 12, 6)
-        negated = (each.replace("IS", "IS NOT") for each in (c, f))
-        yield "IF ({} OR {} AND {}) AND ({} OR {}) AND {} THEN y IS t{}".format(
-            a, b, next(negated), d, e, next(negated), rng.randrange(3)
-        )
+        c, f = c.replace("IS", "IS NOT"), f.replace("IS", "IS NOT")
+        yield f"IF ({a} OR {b} AND {c}) AND ({d} OR {e}) AND {f} THEN y IS t{rng.randrange(3)}"
 
 
 def _chain(rng: random.Random) -> Lines:

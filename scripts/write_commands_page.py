@@ -9,8 +9,8 @@ from fuzzcli.cli.app import COMMANDS, load_command
 INTRODUCTION = """# Commands
 
 This page is each command's `--help`. MODEL is a `.fuzz`, `.fis`, `.fcl` or `.fll` file, and DATA is a
-[table](tables.md); either may be a bundled name from `fuzz list`. Results go to standard output, and progress and
-warnings to standard error.
+[table](tables.md); either may be a bundled name from `fuzz list`. Results go to standard output, and
+progress and warnings to standard error.
 
 | Exit code | Meaning |
 | --- | --- |

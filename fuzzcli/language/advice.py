@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from fuzzcli.language.tokens import END, INVALID, KEYWORDS, STATEMENT_STARTS, SYMBOLS, Token
 from fuzzcli.model.diagnostics import Diagnostic, Span
+from fuzzcli.model.wording import listed
 from fuzzcli.model.hedges import HEDGES
 
 Step = tuple[Token, Collection[str]]
@@ -23,7 +24,7 @@ _MISPLACED = {
 def syntax_error(token: Token, expected: set[str], before: Sequence[Step]) -> Diagnostic:
     if token.type == INVALID:
         return Diagnostic("syntax", f"cannot read {_shown(token)}", token.span, _invalid_advice(token.text))
-    message = f"expected {_listed(expected)}, found {_shown(token)}"
+    message = f"expected {_choices_text(expected)}, found {_shown(token)}"
     last = before[-1][0] if before else token
     if "RPAR" in expected and last.type == "NAME" and last.text.isupper() and last.text.lower() in HEDGES:
         advice = f"put it first, as in x IS {last.text} (a OR b), or test each term by itself"
@@ -142,7 +143,7 @@ def _shown(token: Token) -> str:
     return "the end of the file" if token.type == END else repr(token.text[:40])
 
 
-def _listed(terminals: set[str]) -> str:
+def _choices_text(terminals: set[str]) -> str:
     words = {"NAME": "a name", "NUMBER": "a number", "COMPARISON": "a comparison"}
     words |= {terminal: f'"{symbol}"' for symbol, terminal in SYMBOLS.items()}
     can_end = END in terminals
@@ -150,4 +151,4 @@ def _listed(terminals: set[str]) -> str:
     names = [words[each] for each in words if each in terminals - hidden]
     names += sorted(each.lstrip("_") for each in terminals - hidden - words.keys())
     names += ["a new statement"] * can_end
-    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
+    return listed(names, "or")
