@@ -48,6 +48,12 @@ class Dataset:
     def task(self) -> Task:
         return "classification" if self.output.classes else "regression"
 
+    @property
+    def headers(self) -> list[str]:
+        """Those of the inputs and the target, but for inputs of a file that the table has no column for."""
+        declared = (each.header for each in (*self.inputs, self.output))
+        return [header for header in declared if self.table.find(header) is not None]
+
     @cached_property
     def units(self) -> int:
         """How many things a split can deal out: the groups, or else the rows."""

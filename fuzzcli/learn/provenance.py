@@ -55,10 +55,7 @@ def _short(number: int) -> str:
 def stamped(model: Model, data: Dataset, recipe: Recipe, method: str | None, options: MethodOptions) -> Model:
     """The model with its provenance in the header, in place of any that was there."""
     verb = "Learned" if recipe.start is None else "Tuned"
-    headers = [
-        each.header for each in (*data.inputs, data.output) if data.table.find(each.header) is not None
-    ]
-    whole = _short(int(row_hashes(data.table, headers).sum()))
+    whole = _short(int(row_hashes(data.table, data.headers).sum()))
     ours = (
         f" {verb} by fuzz train {' '.join(_arguments(recipe, method, options))}",
         f" Data: {len(data):,} rows, hash {whole} (columns used: {_short(fingerprint(model, data.table))})",

@@ -3,9 +3,7 @@ import pytest
 
 from fuzzcli.learn.intake.preparation import prepare, prepare_part
 from fuzzcli.learn.intake.screening import screen
-from fuzzcli.learn.parts.naming import term_names
 from fuzzcli.learn.recipe import Recipe, read_recipe
-from fuzzcli.learn.threshold import threshold_for
 from fuzzcli.model.diagnostics import FuzzError
 from fuzzcli.tables.frames import as_table
 
@@ -224,21 +222,3 @@ def test_copied_rows_are_called_out_unless_grouped_or_alike_by_chance():
     assert not screen(prepare(as_table(twice), Recipe(group="z")))
     form = {name: RANDOM.integers(0, 3, ROWS) for name in "abcy"}
     assert not screen(prepare(as_table(form), Recipe()))
-
-
-def test_a_threshold_catches_the_share_asked_for_on_average():
-    # For uniform scores, the sensitivity of a threshold t is exactly 1 − t.
-    thresholds = [threshold_for(RANDOM.random(49), 0.9)[0] for _ in range(500)]
-    assert 1 - np.mean(thresholds) == pytest.approx(0.9, abs=0.006)
-
-
-def test_rows_without_a_score_count_as_missed():
-    scores = np.arange(1, 20) / 20
-    assert threshold_for(scores, 0.8) == (0.2, [])
-    assert threshold_for(np.append(scores[:17], [np.nan] * 2), 0.8) == (0.1, [])
-    assert threshold_for(scores[:3], 0.9)[1][0].code == "sensitivity-unsure"
-
-
-def test_term_names_are_distinct_for_any_count():
-    assert term_names(5) == ("very_low", "low", "medium", "high", "very_high")
-    assert all(len(set(term_names(count))) == count for count in range(1, 30))

@@ -3,7 +3,6 @@
 import numpy as np
 
 from fuzzcli.engine.cells import CellReader
-from fuzzcli.learn.recipe import Recipe
 from fuzzcli.model.arrays import Bools, Floats
 from fuzzcli.model.statements import Input
 from fuzzcli.tables.table import EMPTY, Column, Table
@@ -57,13 +56,3 @@ def input_values(declared: Input, column: Column) -> tuple[Floats, Bools]:
     """Each cell as a number or a category's index, NaN where empty; and which cells are neither."""
     (values,) = CellReader([declared]).columns(Table({declared.header: column}, len(column.numbers)))
     return values, np.abs(values) > LARGEST
-
-
-def spellings(table: Table, names: tuple[str, ...]) -> list[str]:
-    """The table's spelling of each name."""
-    table.select(names)
-    return [str(table.find(name)) for name in names]
-
-
-def ignored_headers(table: Table, recipe: Recipe) -> list[str]:
-    return spellings(table, (*recipe.ignore, *filter(None, [recipe.group])))

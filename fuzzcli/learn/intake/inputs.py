@@ -1,13 +1,7 @@
 """Which columns become inputs, and how each is declared."""
 
-from fuzzcli.learn.intake.columns import (
-    MOST_CATEGORIES,
-    distinct_numbers,
-    holds_numbers,
-    ignored_headers,
-    spellings,
-    without,
-)
+from fuzzcli.learn.intake.columns import MOST_CATEGORIES, distinct_numbers, holds_numbers, without
+from fuzzcli.learn.intake.headers import ignored_headers, spellings
 from fuzzcli.learn.intake.missing import missing_values, with_missing
 from fuzzcli.learn.intake.strays import mixed_column
 from fuzzcli.learn.intake.unfit import WITH_UNITS, unfit_reason
@@ -23,6 +17,7 @@ from fuzzcli.tables.table import Column, Table
 def declare_inputs(
     table: Table, recipe: Recipe, output: Output, notices: list[Diagnostic]
 ) -> tuple[Input, ...]:
+    """Adds to `notices` what is left out or doubtful."""
     categorical = spellings(table, recipe.categorical)
     candidates = _candidates(table, recipe, output)
     inputs = []
@@ -36,9 +31,8 @@ def declare_inputs(
             categories = _categories(header, column, header in categorical, notices)
             inputs.append(Input(header, categories=categories, missing_when=missing_when))
     if not inputs:
-        problem = Diagnostic(
-            "no-inputs", "no column is left to learn from", help="choose some with --features"
-        )
+        advice = "choose some with --features"
+        problem = Diagnostic("no-inputs", "no column is left to learn from", help=advice)
         raise FuzzError(*notices, problem, path=table.path)
     return tuple(inputs)
 
@@ -49,9 +43,8 @@ def _candidates(table: Table, recipe: Recipe, output: Output) -> list[str]:
     if output.header in features or output.header in ignored:
         message = f'"{output.header}" is the target, so it cannot be in --features, --ignore or --group'
         raise error("target-as-input", message, "name the column to predict with --target", path=table.path)
-    return [
-        name for name in dict.fromkeys(features or table.columns) if name not in (output.header, *ignored)
-    ]
+    offered = dict.fromkeys(features or table.columns)
+    return [name for name in offered if name not in (output.header, *ignored)]
 
 
 def _unfit(header: str, column: Column, reason: str) -> Diagnostic:

@@ -16,14 +16,13 @@ _SAMPLE = 20_000
 
 def repeated_ids(data: Dataset) -> Iterator[Diagnostic]:
     """Leaving a patient's id out does not keep the patient's other rows out of the training folds."""
-    used = {data.table.find(each.header) for each in (*data.inputs, data.output)}
+    used = set(map(data.table.find, data.headers))
     for header, column in data.table.columns.items():
         if data.groups is None and header not in used and unfit_reason(header, column) == AN_ID:
             ids = cell_bits(column)[~column.empty]
             if (distinct := len(np.unique(ids))) < 0.98 * len(ids):
-                message = (
-                    f'"{header}" has {distinct:,} ids in {len(ids):,} rows, which may flatter the estimate'
-                )
+                counts = f"{distinct:,} ids in {len(ids):,} rows"
+                message = f'"{header}" has {counts}, which may flatter the estimate'
                 advice = f"to keep one subject's rows in one fold, add --group {shlex.quote(header)}"
                 yield warning("repeated-ids", message, advice)
 
@@ -40,8 +39,7 @@ def count_copies(data: Dataset) -> int:
     """How many rows repeat an earlier one; 0 if they are grouped, few, or alike by chance."""
     if data.groups is not None:
         return 0
-    headers = [each.header for each in data.inputs if data.table.find(each.header) is not None]
-    copies = len(data) - len(np.unique(row_hashes(data.table, [*headers, data.output.header])))
+    copies = len(data) - len(np.unique(row_hashes(data.table, data.headers)))
     return 0 if copies < max(3, 0.05 * len(data)) or _repeats_by_chance(data) else copies
 
 

@@ -5,15 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from fuzzcli.learn.dataset import Task
-from fuzzcli.learn.intake.columns import (
-    FEW,
-    distinct_numbers,
-    holds_numbers,
-    ignored_headers,
-    input_values,
-    spellings,
-    without,
-)
+from fuzzcli.learn.intake.columns import FEW, distinct_numbers, holds_numbers, input_values, without
+from fuzzcli.learn.intake.headers import ignored_headers, spellings
 from fuzzcli.learn.intake.missing import missing_values
 from fuzzcli.learn.intake.strays import bad_cells, mixed_column
 from fuzzcli.learn.intake.unfit import names_an_id
@@ -27,6 +20,18 @@ from fuzzcli.model.statements import Input, Output
 from fuzzcli.tables.table import Column, Table
 
 MOST_CLASSES = 200
+
+
+def read_target(table: Table, recipe: Recipe) -> tuple[Output, Floats]:
+    """The output to learn, and each row's number or class index; NaN where it has no label."""
+    output = None if recipe.start is None else _output_to_tune(recipe.start, table, recipe)
+    ignored = ignored_headers(table, recipe)
+    others = [name for name in table.columns if name not in ignored]
+    named = output.header if output else recipe.target or (others or list(table.columns))[-1]
+    (header,) = spellings(table, (named,))
+    column = without(table.column(header), missing_values(recipe, header))
+    output = output or _declare_output(header, column, recipe, table.path)
+    return output, target_values(output, column, table)
 
 
 def _infer_task(column: Column) -> Task:
@@ -99,17 +104,6 @@ def find_class(output: Output, label: str, flag: str) -> int:
         message = f'{flag}: "{output.name}" has no class "{label}"'
         raise error("unknown-class", message, suggest(label, output.classes))
     return index
-
-
-def read_target(table: Table, recipe: Recipe) -> tuple[Output, Floats]:
-    output = None if recipe.start is None else _output_to_tune(recipe.start, table, recipe)
-    ignored = ignored_headers(table, recipe)
-    others = [name for name in table.columns if name not in ignored]
-    named = output.header if output else recipe.target or (others or list(table.columns))[-1]
-    (header,) = spellings(table, (named,))
-    column = without(table.column(header), missing_values(recipe, header))
-    output = output or _declare_output(header, column, recipe, table.path)
-    return output, target_values(output, column, table)
 
 
 def target_doubts(output: Output, recipe: Recipe) -> Iterator[Diagnostic]:

@@ -78,9 +78,8 @@ def _step(problem: Problem, fit: Fit, openings: Sequence[Premise] = ()) -> Fit |
     batch = _side_by_side(problem, fit, moves)
     for chosen in [batch, *trials] if len(batch) > 1 else trials:
         trial = prune(problem, _apply(problem, fit, chosen))
-        if len(trial.premises) <= problem.max_rules and problem.cost(trial) < cost - _WORTHWHILE * len(
-            chosen
-        ):
+        needed = cost - _WORTHWHILE * len(chosen)
+        if len(trial.premises) <= problem.max_rules and problem.cost(trial) < needed:
             asked = {literal >> 1 for move in chosen for literal in move.vote.premise}
             return tune_ramps(problem, trial, sorted(asked.intersection(trial.questions)), steps=2)
     return None

@@ -8,13 +8,12 @@ import numpy as np
 
 from fuzzcli.learn.dataset import Dataset
 from fuzzcli.learn.method import Fitted, Progress, stage
-from fuzzcli.learn.methods.kwan_cai.options import KwanCaiOptions
+from fuzzcli.learn.methods.kwan_cai.options import EINSTEIN, KwanCaiOptions
 from fuzzcli.learn.parts.building import majority_rule, partition_terms
 from fuzzcli.learn.parts.least_squares import select_columns
 from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.learn.parts.sampling import some_rows
 from fuzzcli.learn.parts.scaling import scale_inputs
-from fuzzcli.learn.tuning import refitting
 from fuzzcli.learn.tuning.cases import MOST_ROWS, Cases
 from fuzzcli.learn.tuning.covering import Growth, grow
 from fuzzcli.learn.tuning.finishing import finished
@@ -25,7 +24,6 @@ from fuzzcli.model.model import Model
 from fuzzcli.model.norms import parse_operator
 from fuzzcli.model.statements import Input, Rule
 
-EINSTEIN = "einstein"
 RULES = 20
 MOST_INPUTS = 100
 STIFFNESS = 0.5
@@ -49,13 +47,6 @@ def fit(data: Dataset, options: KwanCaiOptions, progress: Progress) -> Fitted:
     model = finished(state, state.objective.cases, math.inf, options, restore=False)
     progress(1.0)
     return Fitted(_arranged(model), state.history)
-
-
-def refit(model: Model, data: Dataset, options: KwanCaiOptions, progress: Progress) -> Fitted:
-    """Einstein's operators, unless the file names its own."""
-    if options.tnorm is None and not any(model.written_options(each).and_ for each in model.outputs):
-        options = replace(options, tnorm=EINSTEIN)
-    return refitting.refit(model, data, options, progress, cover=True)
 
 
 def _promising(data: Dataset, seed: int) -> Sequence[int]:

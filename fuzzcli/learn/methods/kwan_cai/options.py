@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from fuzzcli.learn.method import option
 from fuzzcli.learn.tuning.options import TuningOptions
 
+EINSTEIN = "einstein"
+
 
 @dataclass(frozen=True)
 class KwanCaiOptions(TuningOptions):

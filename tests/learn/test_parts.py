@@ -1,12 +1,17 @@
-"""Scaling, clustering and least squares against plain references."""
+"""Sampling, scaling, clustering, least squares and names against plain references."""
 
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
+from fuzzcli.learn.intake.preparation import prepare
 from fuzzcli.learn.parts.clustering import fuzzy_c_means, spread_seeds, subtractive
 from fuzzcli.learn.parts.least_squares import Moments, select_columns
-from fuzzcli.learn.parts.scaling import Scale
+from fuzzcli.learn.parts.naming import term_names
+from fuzzcli.learn.parts.sampling import inner_splits, rows_of_every_class
+from fuzzcli.learn.parts.scaling import Scale, unit_rows
+from fuzzcli.learn.recipe import Recipe
+from fuzzcli.tables.frames import as_table
 
 BLOBS = np.array([[0.0, 0.0], [0.0, 5.0], [5.0, 2.0]])
 PENALTIES = np.logspace(2, -3, 11)
@@ -95,3 +100,32 @@ def test_the_left_out_penalty_is_the_one_that_refitting_finds(seed):
 def test_selection_passes_over_copies_and_noise():
     a, b, noise = np.random.default_rng(0).normal(size=(3, 200))
     assert select_columns(np.array([noise, a, a, b]), (3 * a + b)[None], 2) == [1, 3]
+
+
+def test_term_names_are_distinct_for_any_count():
+    assert term_names(5) == ("very_low", "low", "medium", "high", "very_high")
+    assert all(len(set(term_names(count))) == count for count in range(1, 30))
+
+
+def labelled(labels, **columns):
+    table = as_table({"x": np.random.default_rng(0).normal(size=len(labels)), **columns, "y": labels})
+    return prepare(table, Recipe(group="patient" if columns else None))
+
+
+def test_a_sample_keeps_a_rare_class_whole_and_knows_each_rows_chance():
+    data = labelled(np.repeat(["common", "rare"], [19_980, 20]))
+    rows, chances = rows_of_every_class(data, 1000, 0.25, np.random.default_rng(0))
+    assert np.count_nonzero(data.target[rows]) == 20
+    assert chances.tolist() == pytest.approx([0.05] * (len(rows) - 20) + [1] * 20)
+    assert 900 < len(rows) < 1150
+
+
+def test_inner_splits_test_every_row_once_and_keep_groups_whole():
+    data = labelled(np.tile(["a", "b"], 6), patient=np.repeat([1, 2, 3], 4))
+    tested = sorted(split.test.tolist() for split in inner_splits(data, 0))
+    assert tested == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11]]
+
+
+def test_products_of_unit_rows_are_correlations():
+    rows = np.random.default_rng(0).normal(3, 2, (4, 50))
+    assert unit_rows(rows) @ unit_rows(rows).T == pytest.approx(np.corrcoef(rows))
