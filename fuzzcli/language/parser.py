@@ -1,7 +1,8 @@
 """Text → Model, reporting every error in one run."""
 
+import gc
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import chain, pairwise, takewhile
 from pathlib import Path
@@ -29,7 +30,7 @@ def parse(text: str, path: str = "") -> Model:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
         refuse_oversized(text)
-        with _ONE_AT_A_TIME:
+        with _ONE_AT_A_TIME, _collector_paused():
             model, problems = _Reading(text).run()
     except FuzzError as refusal:
         raise FuzzError(*refusal.diagnostics, path=path, text=text) from None
@@ -37,6 +38,18 @@ def parse(text: str, path: str = "") -> Model:
         problems.sort(key=lambda problem: problem.span or Span(0))
         raise FuzzError(*problems[:MAX_ERRORS], path=path, text=text)
     return model
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsing keeps nearly all that it makes, and searching that for garbage grows faster than the file."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 @cache
