@@ -11,6 +11,7 @@ from fuzzcli.model.arrays import Floats
 from fuzzcli.model.conditions import And, Condition, Is, Not, Or
 from fuzzcli.model.hedges import apply_hedges, on_strength
 from fuzzcli.model.model import Link, Model
+from fuzzcli.model.options import POINTS
 from fuzzcli.model.statements import Output
 
 FAINT = 1e-100
@@ -70,13 +71,28 @@ class Firing:
     def _logarithmic(self) -> Network:
         return Network(self._conditions, self._model, self.options, self._slots, logarithmic=True)
 
+    def logs(self, values: Floats) -> Floats:
+        """The logarithms of the weighted strengths' sizes."""
+        weights = 1.0 if self._weights is None else self._weights
+        return np.asarray(self._logarithmic.degrees(values) + np.log(np.abs(weights)))
+
     def magnified(self, values: Floats) -> Floats:
         """Weighted strengths in their true ratios, with the largest of each row raised to FAINT."""
         weights = 1.0 if self._weights is None else self._weights
-        logs = self._logarithmic.degrees(values) + np.log(np.abs(weights))
+        logs = self.logs(values)
         top = logs.max(axis=0, initial=-np.inf)
         magnified: Floats = np.sign(weights) * np.where(top > -np.inf, FAINT * np.exp(logs - top), 0.0)
         return magnified
+
+
+def joins_on_logarithms(model: Model, output: Output, label: str) -> bool:
+    """Whether a class's score or a term's activation is just its rules' weighted strengths, joined."""
+    options = model.options(output)
+    if options.cutoff or options.combine == POINTS:
+        return False
+    own = [link.conclusion for link in model.links(output) if link.conclusion.value == label]
+    plain = all(each.weight >= 0 and not each.hedges for each in own)
+    return bool(own) and plain and not any(each.value == label for each in model.baselines_of(output))
 
 
 def _sort_key(link: Link) -> tuple[str, str, str]:

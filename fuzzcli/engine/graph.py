@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from fuzzcli.engine.slots import Slots
+from fuzzcli.engine.slots import Aspect, Slots
 from fuzzcli.model.conditions import Always, And, Compare, Condition, Is, Missing, Not, Or
 from fuzzcli.model.hedges import NOT, hedge_names
 from fuzzcli.model.model import Model
@@ -22,14 +22,15 @@ class Node(NamedTuple):
 
 
 class Graph:
-    def __init__(self, model: Model, options: Resolved, slots: Slots, *, generators: bool) -> None:
+    def __init__(self, model: Model, options: Resolved, slots: Slots, *, logarithmic: bool) -> None:
         self.nodes: list[Node] = []
         self.has_tails = False
         """Whether some term is never quite zero, although it may underflow."""
         self._indices: dict[Node, int] = {}
         self._tests: dict[Is, int] = {}
         self._variables, self._extremely, self._slots = model.variables, options.extremely, slots
-        self._generators = generators and find_norm(options.and_).generator is not None
+        self._logarithmic = logarithmic
+        self._generators = not logarithmic and find_norm(options.and_).generator is not None
 
     def add(self, condition: Condition) -> int:
         match condition:
@@ -63,7 +64,8 @@ class Graph:
     def _term(self, test: Is, label: str) -> int:
         variable = self._variables[test.variable]
         if test.reading == "concluded" or (isinstance(variable, Output) and variable.classes):
-            return self._leaf(("degree",), self._slots.claim(variable.name, "degree", label))
+            aspect: Aspect = "log" if self._logarithmic else "degree"
+            return self._leaf((aspect,), self._slots.claim(variable.name, aspect, label))
         slot = self._slots.claim(variable.name)
         if variable.listed:
             return self._leaf(("compare", "="), slot, variable.places[label])

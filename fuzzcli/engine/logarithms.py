@@ -40,6 +40,10 @@ def on_logarithms_hedge(name: str) -> Unary:
 
 
 def on_logarithms(join: Binary) -> Binary:
+    if join in (np.minimum, np.maximum):
+        return join
+    if join is np.multiply:
+        return np.add
     both_slope = _slope(join(_PROBE, _PROBE))
     smaller_slope = _slope(join(_PROBE, np.ones(2)))
 

@@ -39,7 +39,7 @@ class Network:
         *,
         logarithmic: bool = False,
     ) -> None:
-        graph = Graph(model, options, slots, generators=not logarithmic)
+        graph = Graph(model, options, slots, logarithmic=logarithmic)
         roots = [graph.add(condition) for condition in conditions]
         layers = _in_layers(graph.nodes)
         place = np.argsort([index for layer in layers for index in layer]).astype(np.intp)

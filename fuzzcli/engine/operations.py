@@ -35,6 +35,8 @@ def leaf_function(operation: Hashable, *, logarithmic: bool) -> Function:
             if logarithmic and (log_degree := shape.kind.log_degree):
                 return lambda x: log_degree(x, *shape.arguments) + np.log(shape.height)
             plain = shape.degree
+        case ("log",):
+            return lambda log: np.minimum(log, 0.0)
         case ("compare", str(comparison)):
             plain = _COMPARISONS[comparison]
         case (str(reading), Shape() as shape):
@@ -61,6 +63,4 @@ def step_function(operation: Hashable, options: Resolved, *, logarithmic: bool) 
     join = (
         norm.conjoin if operation == "and" else find_norm(options.or_ if operation == "or" else MAX).disjoin
     )
-    if not logarithmic or join in (np.minimum, np.maximum):
-        return join
-    return np.add if join is np.multiply else on_logarithms(join)
+    return on_logarithms(join) if logarithmic else join

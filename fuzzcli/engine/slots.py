@@ -5,11 +5,14 @@ from typing import Literal
 
 from fuzzcli.model.statements import Input
 
-Aspect = Literal["value", "empty", "degree"]
+Aspect = Literal["value", "empty", "degree", "log"]
 
 
 class Slots:
-    """The inputs' values come first. A degree is a class's score or how strongly a term was concluded."""
+    """The inputs' values come first. A degree is a class's score or how strongly a term was concluded.
+
+    Each degree comes with its logarithm, which survives where the degree underflows.
+    """
 
     def __init__(self, inputs: Sequence[Input]) -> None:
         self._indices: dict[tuple[str, Aspect, str], int] = {}
@@ -23,6 +26,8 @@ class Slots:
     def claim(self, variable: str, aspect: Aspect = "value", label: str = "") -> int:
         index = self._indices.setdefault((variable, aspect, label), len(self._indices))
         self._by_variable.setdefault(variable, set()).add(index)
+        if aspect == "degree" and variable:
+            self.claim(variable, "log", label)
         return index
 
     def claimed(self, variable: str, aspect: Aspect = "value", label: str = "") -> int | None:

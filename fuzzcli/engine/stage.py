@@ -7,11 +7,12 @@ import numpy as np
 
 from fuzzcli.engine.cells import Flags
 from fuzzcli.engine.chunk import Chunk, Result
-from fuzzcli.engine.firing import Firing
+from fuzzcli.engine.firing import FAINT, Firing, joins_on_logarithms
 from fuzzcli.engine.folding import combiner, fold, total
 from fuzzcli.engine.heads import runs_by_label
 from fuzzcli.engine.inference import NO_CAUSE, Status
 from fuzzcli.engine.judge import Judge
+from fuzzcli.engine.logarithms import on_logarithms
 from fuzzcli.engine.network import Network
 from fuzzcli.engine.reach import Reach
 from fuzzcli.engine.slots import Slots
@@ -22,7 +23,7 @@ from fuzzcli.model.model import Model
 
 class Stage:
     def __init__(self, model: Model, reach: Reach, slots: Slots, networks: dict[Hashable, Network]) -> None:
-        self.output, self.reach, self._slots = reach.output, reach, slots
+        self.output, self.reach, self._model, self._slots = reach.output, reach, model, slots
         self.firing = Firing(model, self.output, slots, networks)
         self._judge = Judge(model, self.output, self.firing, slots)
         self._inputs = np.array([slots.claim(name) for name in reach.inputs], dtype=np.intp)
@@ -41,7 +42,7 @@ class Stage:
             upstream = chunk.results[name]
             result.lower(upstream.status <= Status.DEFAULT, upstream.status, upstream.causes)
             _drop_scores(result, upstream.status <= Status.TIE)
-        self._pass_on(result, chunk.values)
+        self._pass_on(result, chunk, unknown)
         return result
 
     @cached_property
@@ -90,23 +91,43 @@ class Stage:
         _drop_scores(result, blank | (result.status == Status.BAD_VALUE))
 
     @cached_property
-    def _wanted_degrees(self) -> list[tuple[int, int | slice]]:
-        """The slots that later outputs read, each with its class's index or its term's links."""
-        runs, wanted = runs_by_label(self.firing.conclusions), []
-        for index, label in enumerate(self.output.labels):
-            if (slot := self._slots.claimed(self.output.name, "degree", label)) is not None:
-                wanted.append((slot, index if self.output.classes else runs.get(label, slice(0))))
-        return wanted
+    def _wanted_degrees(self) -> list[tuple[int, str, slice]]:
+        """The classes or terms that later outputs read, each with its index and its links."""
+        runs = runs_by_label(self.firing.conclusions)
+        return [
+            (index, label, runs.get(label, slice(0)))
+            for index, label in enumerate(self.output.labels)
+            if self._slots.claimed(self.output.name, "degree", label) is not None
+        ]
 
-    def _pass_on(self, result: Result, values: Floats) -> None:
-        if (slot := self._slots.claimed(self.output.name)) is not None:
+    @cached_property
+    def _joinable(self) -> set[str]:
+        labels = (label for _, label, _ in self._wanted_degrees)
+        return {label for label in labels if joins_on_logarithms(self._model, self.output, label)}
+
+    def _pass_on(self, result: Result, chunk: Chunk, unknown: Bools | None) -> None:
+        name, values = self.output.name, chunk.values
+        if (slot := self._slots.claimed(name)) is not None:
             values[slot] = result.values
-        for slot, source in self._wanted_degrees:
+        for index, label, links in self._wanted_degrees:
             if result.scores is not None:
-                values[slot] = result.scores[source]
+                degree = result.scores[index]
             else:
-                activation = fold(combiner(self.firing.options.combine), result.weighted[source])
-                values[slot] = np.where(np.isnan(total(result.weighted[source])), np.nan, activation)
+                activation = fold(combiner(self.firing.options.combine), result.weighted[links])
+                degree = np.where(np.isnan(total(result.weighted[links])), np.nan, activation)
+            values[self._slots.claim(name, "degree", label)] = degree
+            values[self._slots.claim(name, "log", label)] = self._log(degree, label, links, chunk, unknown)
+
+    def _log(self, degree: Floats, label: str, links: slice, chunk: Chunk, unknown: Bools | None) -> Floats:
+        """A degree's logarithm, which is worked out from the rules where the degree is too faint to trust."""
+        firing, logs = self.firing, np.log(np.maximum(degree, 0.0))
+        faint = (degree <= 2 * FAINT) & (True if unknown is None else ~unknown)
+        in_doubt = chunk.underflowed or firing.network.has_tails or degree[faint].any()
+        if faint.any() and in_doubt and label in self._joinable:
+            join = on_logarithms(combiner(firing.options.combine))
+            logs[faint] = fold(join, firing.logs(chunk.values.compress(faint, axis=1))[links])
+            chunk.note_underflow()
+        return np.asarray(logs)
 
 
 def _drop_scores(result: Result, rows: Bools) -> None:

@@ -181,3 +181,17 @@ def test_many_overlapping_terms_give_their_centre_of_symmetry():
     terms = " ".join(f"t{at} = triangle({at - 300}, {at}, {at + 300})" for at in range(101))
     rules = " ".join(f"IF x > 0 THEN y IS t{at} WITH 0.7" for at in range(101))
     assert result(f"INPUT x OUTPUT y RANGE -400 TO 500 {terms} {rules}", x=1) == (pytest.approx(50), "ok")
+
+
+@pytest.mark.parametrize("combine", ["max", "sum", "product", "einstein"])
+@pytest.mark.parametrize("x", [3, 25, 60, 1000])
+def test_a_score_that_underflows_is_not_zero_to_its_readers(combine, x):
+    text = f"""INPUT x p = gaussian(0, 1) q = gaussian(0.001, 1)
+        OUTPUT kind CLASSES a, b, c USING combine = {combine}
+        IF x IS p THEN kind IS a WITH 0.5 IF x IS q THEN kind IS b
+        OUTPUT again CLASSES d, e IF kind IS a THEN again IS d IF kind IS b THEN again IS e
+        OUTPUT y IF again IS d THEN y = 0 IF again IS e THEN y = 1
+        OUTPUT never IF kind IS c THEN never = 1"""
+    odds = 2 * math.exp((x**2 - (x - 0.001) ** 2) / 2)
+    assert result(text, "y", x=x) == (pytest.approx(odds / (1 + odds)), "ok")
+    assert result(text, "never", x=x) == (None, "no_rule")

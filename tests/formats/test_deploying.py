@@ -274,3 +274,12 @@ def test_readers_of_undecided_outputs_and_negated_tails(run):
     OUTPUT h IF g IS p THEN h = x OUTPUT y IF h > 3 THEN y = h
     OUTPUT far IF x IS NOT a THEN far = 0 IF x IS NOT VERY b THEN far = 1""")
     assert_agrees(run, model, [{"x": x} for x in (None, 1.0, 2.5, 4.0, 6.0, 60.0)])
+
+
+@pytest.mark.parametrize("combine", ["max", "sum", "einstein"])
+def test_a_chain_down_to_underflow(run, combine):
+    text = f"""INPUT x p = gaussian(0, 1) q = gaussian(0.001, 1)
+        OUTPUT kind CLASSES a, b USING combine = {combine}
+        IF x IS p THEN kind IS a WITH 0.5 IF x IS q THEN kind IS b IF x IS q THEN kind IS a WITH 0.1
+        OUTPUT y IF kind IS a THEN y = 0 IF kind IS b THEN y = 1"""
+    assert_agrees(run, parse(text), [{"x": x} for x in (None, 1.0, 20.0, 25.0, 60.0, -300.0)])

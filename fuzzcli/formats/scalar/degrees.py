@@ -20,7 +20,7 @@ from fuzzcli.model.shapes import Shape
 from fuzzcli.model.statements import Output
 
 Slots = Mapping[tuple[str, str, str], Known]
-"""By variable, aspect (`value`, `empty` or `degree`) and label, as in the engine."""
+"""By variable, aspect (`value`, `empty`, `degree` or `log`) and label, as in the engine."""
 
 
 class Bounds(NamedTuple):
@@ -94,7 +94,8 @@ class Degrees:
         variable = self._model.variables[test.variable]
         name = " ".join(filter(None, ["log" * self._logarithmic, variable.name, "is", test.reading, label]))
         if test.reading == "concluded" or (isinstance(variable, Output) and variable.classes):
-            return self._leaf(self._slots[variable.name, "degree", label], ("degree",)).named(name)
+            aspect = "log" if self._logarithmic and (variable.name, "log", label) in self._slots else "degree"
+            return self._leaf(self._slots[variable.name, aspect, label], (aspect,)).named(name)
         known = self._slots[variable.name, "value", ""]
         if variable.listed:
             return self._leaf(known, ("compare", "="), variable.listed.index(label)).named(name)

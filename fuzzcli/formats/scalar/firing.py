@@ -3,9 +3,11 @@
 import math
 from functools import cached_property
 
-from fuzzcli.engine.firing import FAINT
+from fuzzcli.engine.firing import FAINT, joins_on_logarithms
+from fuzzcli.engine.folding import combiner
+from fuzzcli.engine.logarithms import on_logarithms
 from fuzzcli.formats.scalar.arithmetic import Arithmetic
-from fuzzcli.formats.scalar.degrees import Bounds, Degrees, Slots
+from fuzzcli.formats.scalar.degrees import Bounds, Degrees, Slots, fold
 from fuzzcli.formats.scalar.expression import INFINITY, Expression
 from fuzzcli.language.phrases import rule_text
 from fuzzcli.model.conditions import Is, atoms
@@ -25,12 +27,19 @@ class Firing:
         """`is_open` holds on rows where the output reads something unknown."""
         self._tape, self._model, self._slots, self._open = tape, model, slots, is_open
         self._name, self._options = output.name, model.options(output)
-        self.links = model.links(output)
+        self._output, self.links = output, model.links(output)
         self.degrees = Degrees(tape, model, self._options, slots)
         tests = [list(atoms(link.rule.condition)) for link in self.links]
         self.has_tails = any(self._has_tails(test) for own in tests for test in own if isinstance(test, Is))
         long = self._options.and_ != MIN and max(map(len, tests), default=0) > _LONG_RULE
-        self._may_underflow = (self.has_tails or long) and not self._options.cutoff
+        chained = any(
+            (test.variable, "log", term) in slots
+            for own in tests
+            for test in own
+            if isinstance(test, Is)
+            for term in test.terms
+        )
+        self._may_underflow = (self.has_tails or long or chained) and not self._options.cutoff
 
     def _has_tails(self, test: Is) -> bool:
         variable = self._model.variables[test.variable]
@@ -80,6 +89,18 @@ class Firing:
             self._rule(degrees, link, "log ").low + self._tape.log(abs(link.conclusion.weight))
             for link in self.links
         ]
+
+    def log_of(self, label: str, degree: Expression) -> Expression | None:
+        """The logarithm of a class's score or a term's activation, or None if that cannot underflow."""
+        tape, own = self._tape, [at for at, link in enumerate(self.links) if link.conclusion.value == label]
+        if not (self._may_underflow and joins_on_logarithms(self._model, self._output, label)):
+            return None
+        join = on_logarithms(combiner(self._options.combine))
+        joined = fold(tape, join, [self._logs[at] for at in own], of_degrees=False)
+        plain = tape.log(tape.maximum([degree, 0.0]))
+        return tape.where(~self._open & (degree <= 2 * FAINT), joined, plain).named(
+            f"log {self._name} {label}"
+        )
 
     @cached_property
     def _top(self) -> Expression:

@@ -119,7 +119,7 @@ class _Recorder:
             fires = firing.fires().named(f"{output.name} fires")
             silent = tape.of(False)
             if not is_open.is_constant and not firing.has_tails:
-                silent = tape.all_of(side == 0 for each in firing.weighted for side in each)
+                silent = is_open & tape.all_of(side == 0 for each in firing.weighted for side in each)
             holds, unfired = (holds & fires) | silent, unfired | (~is_open & ~fires) | silent
         return unfired.named(f"{output.name} unfired"), (is_open & ~holds).named(f"{output.name} stuck")
 
@@ -180,6 +180,10 @@ class _Recorder:
             scores.append(tape.where(known.unknown, None, score))
         if self._model.kind(output) == "mamdani":
             self._publish_activations(output, firing)
+        for label in output.labels:
+            degree = self._slots.get((name, "degree", label))
+            if degree is not None and (log := firing.log_of(label, degree.value)) is not None:
+                self._slots[name, "log", label] = Known(log, degree.unknown)
         labels = [(value == index, label) for index, label in enumerate(output.classes)]
         prediction = tape.cases([(undecided, None), *labels], None if labels else value)
         status = tape.cases(((each.applies, each.text) for each in self._verdicts[name]), Status.OK.word)
