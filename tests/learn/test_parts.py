@@ -4,13 +4,18 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
+from fuzzcli.language.printer import print_model
 from fuzzcli.learn.intake.preparation import prepare
+from fuzzcli.learn.parts import scaling
+from fuzzcli.learn.parts.categories import telling_categories
 from fuzzcli.learn.parts.clustering import fuzzy_c_means, spread_seeds, subtractive
 from fuzzcli.learn.parts.least_squares import Moments, select_columns
 from fuzzcli.learn.parts.naming import term_names
 from fuzzcli.learn.parts.sampling import inner_splits, rows_of_every_class
 from fuzzcli.learn.parts.scaling import Scale, unit_rows
 from fuzzcli.learn.recipe import Recipe
+from fuzzcli.learn.training import train
+from fuzzcli.learn.tuning import covering
 from fuzzcli.tables.frames import as_table
 
 BLOBS = np.array([[0.0, 0.0], [0.0, 5.0], [5.0, 2.0]])
@@ -129,3 +134,25 @@ def test_inner_splits_test_every_row_once_and_keep_groups_whole():
 def test_products_of_unit_rows_are_correlations():
     rows = np.random.default_rng(0).normal(3, 2, (4, 50))
     assert unit_rows(rows) @ unit_rows(rows).T == pytest.approx(np.corrcoef(rows))
+
+
+def test_telling_categories_are_those_that_correlate_most():
+    random = np.random.default_rng(0)
+    columns = {name: random.integers(0, 6, 300) for name in "abc"}
+    target = 1e200 * (random.normal(size=300) + (columns["b"] == 2))
+    offered = [(name, code) for name in columns for code in range(6)]
+    sizes = {pair: abs(np.corrcoef(columns[pair[0]] == pair[1], target / 1e200)[0, 1]) for pair in offered}
+    best = sorted(offered, key=sizes.get)[-4:]
+    assert telling_categories(columns, [("a", 99), *offered], target[None], 4) == set(best)
+
+
+def test_a_table_of_very_many_categories_keeps_the_telling_ones(monkeypatch):
+    monkeypatch.setattr(scaling, "_CATEGORY_CELLS", 0)
+    monkeypatch.setattr(covering, "MOST_CATEGORIES", 20)
+    codes = np.random.default_rng(0).integers(0, 10, (40, 400))
+    columns = {f"c{at}": np.char.add("k", each.astype(str)) for at, each in enumerate(codes)}
+    table = as_table({**columns, "y": np.where(codes[37] == 9, "yes", "no")})
+    features = scaling.scale_inputs(prepare(table, Recipe())).features
+    assert len(features) == 256
+    assert (37, "k9") in [feature[:2] for feature in features]
+    assert "IF c37 IS k9 THEN y IS yes" in print_model(train(table, Recipe(method="kwan-cai")).model)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzcli.learn.dataset import Dataset
+from fuzzcli.learn.parts.categories import telling_categories
 from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.model.arrays import Floats, Ints
 
@@ -16,6 +17,8 @@ HALF_HEIGHT = np.sqrt(2 * np.log(2))
 """How many sigmas from its centre a Gaussian is ½."""
 _MOST_CATEGORIES = 30
 """Only an input's commonest categories become features."""
+_CATEGORY_CELLS, _LEAST_CATEGORIES = 2**23, 256
+"""Past both of these, only the categories that tell most about the target do."""
 
 
 class Scale(NamedTuple):
@@ -67,12 +70,29 @@ class Scaled:
 
 def scale_inputs(data: Dataset) -> Scaled:
     """Every feature that varies, with empty cells filled."""
-    features = tuple(feature for index in range(len(data.inputs)) for feature in _features(data, index))
+    features = _affordable(
+        data, [each for index in range(len(data.inputs)) for each in _features(data, index)]
+    )
     # Filled in place, since many categories make this far larger than the table.
     values = np.empty((len(features), len(data)))
     for row, feature in zip(values, features, strict=True):
         row[:] = feature.scale.apply(feature.cells(data))
     return Scaled(features, values)
+
+
+def _affordable(data: Dataset, features: list[Feature]) -> tuple[Feature, ...]:
+    pairs = {
+        each: (each.input, data.inputs[each.input].places[each.category])
+        for each in features
+        if each.category is not None
+    }
+    most = max(_LEAST_CATEGORIES, _CATEGORY_CELLS // len(data))
+    if len(pairs) <= most:
+        return tuple(features)
+    columns = {index: data.filled[:, index].astype(np.intp) for index in {each.input for each in pairs}}
+    targets = data.class_indicators if data.output.classes else data.target[None]
+    kept = telling_categories(columns, pairs.values(), targets, most)
+    return tuple(each for each in features if each not in pairs or pairs[each] in kept)
 
 
 def _features(data: Dataset, index: int) -> list[Feature]:

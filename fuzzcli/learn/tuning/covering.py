@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzcli.engine.inference import Answer, Status
 from fuzzcli.learn.method import Progress
+from fuzzcli.learn.parts.categories import telling_categories
 from fuzzcli.learn.parts.rounding import round_within
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.state import State
@@ -23,6 +24,8 @@ MOST_FAILURES = 2
 CONDITION_COST = 1.5
 """The nats that a rule, and each of its conditions, must earn."""
 UNCOVERED_WORTH = 1.0
+MOST_CATEGORIES = 400
+"""Of more, a new rule is sought among those that tell most about what is missed."""
 
 
 class Growth(NamedTuple):
@@ -69,7 +72,8 @@ def _propose(
     state: State, answer: Answer, wanted: Bools, most: int, random: np.random.Generator
 ) -> Rule | None:
     model, cases = state.model, state.objective.cases
-    needs, tests = _needs(state, answer), _vocabulary(cases)
+    needs = _needs(state, answer)
+    tests = _vocabulary(cases, needs.gains)
     urges = (needs.gains.max(axis=0).clip(0) * wanted) ** 2
     if not tests or not urges.any():
         return None
@@ -88,12 +92,19 @@ def _propose(
     return None
 
 
-def _vocabulary(cases: Cases) -> list[Is]:
+def _vocabulary(cases: Cases, gains: Floats) -> list[Is]:
     """The inputs' terms and categories; for classes their negations too, where that is no other term."""
+    offered = [(each.name, code) for each in cases.inputs for code in range(len(each.categories))]
+    kept = set(offered)
+    if len(offered) > MOST_CATEGORIES:
+        listed = (each for each in cases.inputs if each.categories)
+        columns = {each.name: cases.table.column(each.header).match(each.categories) for each in listed}
+        kept = telling_categories(columns, offered, gains, MOST_CATEGORIES)
     return [
         Is(each.name, (label,), hedges)
         for each in cases.inputs
-        for label in each.labels
+        for code, label in enumerate(each.labels)
+        if not each.categories or (each.name, code) in kept
         for hedges in ([()] if len(each.labels) == 2 or cases.output.is_numeric else [(), (NOT,)])
     ]
 
