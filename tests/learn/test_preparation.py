@@ -222,3 +222,17 @@ def test_copied_rows_are_called_out_unless_grouped_or_alike_by_chance():
     assert not screen(prepare(as_table(twice), Recipe(group="z")))
     form = {name: RANDOM.integers(0, 3, ROWS) for name in "abcy"}
     assert not screen(prepare(as_table(form), Recipe()))
+
+
+@pytest.mark.parametrize(
+    ("target", "found"),
+    [
+        (np.where(np.arange(ROWS) == 5, 1e6, NOISE), ["wild-target"]),
+        (np.where(np.arange(ROWS) < 3, -999, NOISE), ["wild-target"]),
+        (np.exp(1.5 * NOISE), []),
+        (np.where(np.arange(ROWS) < 3, np.arange(ROWS) + 0.5, 0), []),
+    ],
+    ids=["typo", "placeholder", "long tail", "mostly nil"],
+)
+def test_only_a_target_far_from_all_others_is_called_out(target, found):
+    assert codes({}, target) == found

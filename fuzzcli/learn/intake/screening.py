@@ -11,10 +11,13 @@ from fuzzcli.learn.settings import typed
 from fuzzcli.model.arrays import Floats
 from fuzzcli.model.diagnostics import Diagnostic
 from fuzzcli.model.notices import warning
+from fuzzcli.model.wording import listed, rounded_text
 
 SAMPLE = 20_000
 """Columns are judged on at most this many rows, evenly spaced."""
 TINY_CLASS = 5
+_MOST_WILD, _WILD_RATIO = 5, 10
+"""Up to this many targets are wild if they lie this many times as far from the median as any other."""
 _PLACEHOLDERS = (-9999, -999, -99, -9, -1, 99, 999, 9999, 99999)
 _SYNONYMS = ("y yes true", "n no false", "m male", "f female", "pos positive", "neg negative")
 
@@ -26,6 +29,7 @@ def screen(data: Dataset, *, from_file: bool = False) -> list[Diagnostic]:
     return [
         *_give_aways(sample, from_file),
         *_spikes(sample),
+        *_wild_targets(data),
         *_tiny_classes(data),
         *_synonyms(data),
         *repeats,
@@ -94,6 +98,25 @@ def _gap(known: Floats, value: float) -> float:
     needed = (0.04 if repeats >= 0.1 * len(known) and value != 99 else 0.25) * (far - near)
     apart = near >= needed and nearest >= max(needed / 2, 4 * np.median(np.diff(distinct)))
     return float(near / far) if apart else 0.0
+
+
+def _wild_targets(data: Dataset) -> Iterator[Diagnostic]:
+    if data.output.classes or len(data) < 20:
+        return
+    distances = np.abs(data.target - np.median(data.target))
+    farthest = np.argsort(-distances, kind="stable")[: min(_MOST_WILD, len(data) // 20) + 1]
+    others = distances[farthest[1:]]
+    if not (steps := np.flatnonzero((distances[farthest[:-1]] > _WILD_RATIO * others) & (others > 0))).size:
+        return
+    wild, table, header = np.sort(farthest[: steps[-1] + 1]), data.table, data.output.header
+    cells = [table.column(header).text(row) for row in wild]
+    if table.lines is not None:
+        cells = [f"{cell} on line {line}" for cell, line in zip(cells, table.lines[wild], strict=True)]
+    rest = np.delete(data.target, wild)
+    span = f"{rounded_text(rest.min())} to {rounded_text(rest.max())}"
+    message = f'the target "{header}" is {listed(cells)}, and otherwise {span}'
+    remedy = typed("missing", (f"{header}={table.column(header).text(row)}" for row in wild))
+    yield warning("wild-target", message, f"the rules will bend to fit that; correct it, or add {remedy}")
 
 
 def _tiny_classes(data: Dataset) -> Iterator[Diagnostic]:
