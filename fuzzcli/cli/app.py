@@ -14,6 +14,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from fuzzcli.cli.console import show_failure
+from fuzzcli.cli.options.lists import ListsCommand
 from fuzzcli.model.diagnostics import FuzzError, error
 
 COMMANDS = {
@@ -43,7 +44,7 @@ def load_command(name: str) -> Any:
         [f"\b\n{label}{heading}:", *(f"  {line.strip()}" for line in lines.split("\n") if line.strip())]
     )
     single = typer.Typer(add_completion=False, rich_markup_mode=None)
-    single.command(name, help=about, epilog=epilog)(function)
+    single.command(name, cls=ListsCommand, help=about, epilog=epilog)(function)
     return typer.main.get_command(single)
 
 

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
+from fuzzcli.cli.controls import dropped, json_escaped, pictured
 from fuzzcli.model.diagnostics import Diagnostic, FuzzError, error
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.segment import Segment
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 # Piped output is read by programs and editors, which do not want rules cut to a terminal's width.
@@ -22,14 +24,16 @@ NARROW_WIDTH, _WIDEST = 80, 110
 def _console(stderr: bool, terminal: bool) -> "Console":
     from rich.console import Console
 
+    class Plain(Console):
+        def render(self, *arguments: Any, **options: Any) -> Iterator["Segment"]:
+            for segment in super().render(*arguments, **options):
+                yield segment if segment.control else segment._replace(text=dropped(segment.text))
+
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError
+
     width = None if terminal else _PIPED_WIDTH
-    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
-    console.on_broken_pipe = _raise_broken_pipe  # type: ignore[method-assign]
-    return console
-
-
-def _raise_broken_pipe() -> None:
-    raise BrokenPipeError
+    return Plain(stderr=stderr, markup=False, highlight=False, emoji=False, width=width)
 
 
 class _LazyOut:
@@ -54,11 +58,11 @@ def screen_width() -> int:
 def say(line: str) -> None:
     """A plain line on standard error, after the results so far. It spares a small job the import of rich."""
     sys.stdout.flush()
-    print(line, file=sys.stderr)
+    print(pictured(line), file=sys.stderr)
 
 
 def json_text(data: object) -> str:
-    return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False)
+    return json_escaped(json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False))
 
 
 def print_json(data: object) -> None:
@@ -68,11 +72,11 @@ def print_json(data: object) -> None:
 def show(
     diagnostics: Iterable[Diagnostic], path: str = "", text: str = "", *, to: "Console | None" = None
 ) -> None:
-    lines = text.split("\n") if text else None
+    lines = text.replace("\r\n", "\n").split("\n") if text else None
     for diagnostic in diagnostics:
         from rich.text import Text  # Only where there is something to show.
 
-        shown = Text(diagnostic.render(path, lines))
+        shown = Text(pictured(diagnostic.render(path, lines)))
         shown.highlight_regex(
             r"(?m)(?<=\| ) *\^+.*$|\b(?:error|warning|note)\[[\w-]+\]", _STYLES[diagnostic.severity]
         )

@@ -73,7 +73,7 @@ def command(
 
     Example: fuzz eval epilepsy epilepsy --rules --require 'sensitivity>=0.7'
     """
-    gates, cutoffs, as_json = [Gate.parse(text) for text in require or ()], _numbers(at), as_json or curves
+    gates, cutoffs, as_json = Gate.parse_all(require or ()), _numbers(at), as_json or curves
     loaded = apply_tnorm(load_model(model), tnorm)
     request = Request.of(loaded, target, output, positive, group, by or (), missing or ())
     thresholds = thresholds or bool(cutoffs)

@@ -10,8 +10,9 @@ import typer
 
 from fuzzcli.api.sources import read_rule_text
 from fuzzcli.cli.app import BAD_INPUT
-from fuzzcli.cli.console import say, show_failure
-from fuzzcli.cli.options.common import switch
+from fuzzcli.cli.console import print_json, say, show_failure
+from fuzzcli.cli.controls import pictured
+from fuzzcli.cli.options.common import JsonOption, switch
 from fuzzcli.language.parser import parse
 from fuzzcli.language.printer import print_model
 from fuzzcli.model.diagnostics import FuzzError, error
@@ -32,6 +33,7 @@ def command(
         bool, switch("--check", "Change nothing; exit 1 if a file is not in the layout.")
     ] = False,
     diff: Annotated[bool, switch("--diff", "Like --check, and show the lines that would change.")] = False,
+    as_json: JsonOption = False,
 ) -> None:
     """Rewrite rule files in the one canonical layout, keeping comments and meaning.
 
@@ -39,22 +41,27 @@ def command(
 
     Example: fuzz fmt --check rules.fuzz
     """
-    files, changed, failed = list(dict.fromkeys(_files(paths))), 0, 0
+    files, write = list(dict.fromkeys(_files(paths))), not (check or diff)
+    if as_json and (diff or (write and _STANDARD_INPUT in files)):
+        raise error("bad-option", "--json cannot share standard output with a file's text", "use --check")
+    found: dict[str, list[str]] = {"changed": [], "unchanged": [], "failed": []}
     for path in files:
         try:
-            changed += _format(path, write=not (check or diff), diff=diff)
+            outcome = "changed" if _format(path, write=write, diff=diff) else "unchanged"
         except (FuzzError, OSError) as failure:
             show_failure(failure, str(path))
-            failed += 1
-    if files != [_STANDARD_INPUT]:
-        counts = {
-            "to reformat" if check or diff else "reformatted": changed,
-            "already formatted": len(files) - changed - failed,
-            "with errors": failed,
-        }
-        say(", ".join(f"{count:,} {what}" for what, count in counts.items() if count) + ".")
-    if failed or (changed and (check or diff)):
-        raise typer.Exit(BAD_INPUT if failed else 1)
+            outcome = "failed"
+        found[outcome].append(str(path))
+        if outcome == "changed" and not (as_json or diff or (write and path == _STANDARD_INPUT)):
+            print(pictured(f"{'Reformatted' if write else 'Would reformat'} {path}"))
+    if as_json:
+        print_json(found)
+    elif files != [_STANDARD_INPUT]:
+        words = ("reformatted" if write else "to reformat", "already formatted", "with errors")
+        counts = zip(map(len, found.values()), words, strict=True)
+        say(", ".join(f"{count:,} {what}" for count, what in counts if count) + ".")
+    if found["failed"] or (found["changed"] and not write):
+        raise typer.Exit(BAD_INPUT if found["failed"] else 1)
 
 
 def _files(paths: list[Path]) -> Iterator[Path]:
@@ -83,8 +90,6 @@ def _format(path: Path, *, write: bool, diff: bool) -> bool:
             [f"{line}\n" for line in each.removesuffix("\n").split("\n")] for each in (text, formatted)
         )
         sys.stdout.writelines(unified_diff(old, new, str(path), str(path)))
-    elif formatted != text and not (write and path == _STANDARD_INPUT):
-        print(f"{'Reformatted' if write else 'Would reformat'} {path}")
     return formatted != text
 
 

@@ -3,9 +3,11 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
+from fuzzcli.analysis.as_json import diagnostics_json
 from fuzzcli.analysis.assessing.request import Request
+from fuzzcli.analysis.evaluating.as_json import evaluation_json
 from fuzzcli.api.sources import load_model, load_table
-from fuzzcli.cli.console import progress, say, show
+from fuzzcli.cli.console import print_json, progress, say, show
 from fuzzcli.cli.options.columns import (
     GroupOption,
     MissingOption,
@@ -16,6 +18,7 @@ from fuzzcli.cli.options.columns import (
 from fuzzcli.cli.options.common import (
     AllOption,
     DataArgument,
+    JsonOption,
     ModelArgument,
     OutputNameOption,
     TnormOption,
@@ -29,6 +32,7 @@ from fuzzcli.cli.options.reading import with_reading
 from fuzzcli.learn.intake.missing import with_missing
 from fuzzcli.model.diagnostics import FuzzError, error
 from fuzzcli.model.notices import note
+from fuzzcli.model.wording import counted
 from fuzzcli.report.history import Run, read_runs
 from fuzzcli.report.subject import Subject
 from fuzzcli.tables.options import AUTOMATIC, Reading
@@ -69,6 +73,7 @@ def command(
     missing: MissingOption = None,
     by: SubgroupsOption = None,
     tnorm: TnormOption = None,
+    as_json: JsonOption = False,
     reading: Reading = AUTOMATIC,
 ) -> None:
     """Write one self-contained HTML page about a model: rules, terms, curves and explained cases.
@@ -83,6 +88,8 @@ def command(
 
     if identifier is not None and not (show_rows or rows):
         raise error("bad-option", "--id names real rows, and none is shown", "add --show-rows or --row N")
+    if as_json and page == "-":
+        raise error("bad-option", "--json cannot share standard output with the page", "give -o a name")
     given = {"Model": model, "Data": data, "Started from": start, "History": history}
     files = {part: name for part, name in given.items() if name is not None}
     check_destinations(page, figures, files.values())
@@ -101,8 +108,15 @@ def command(
         table = load_table(data, reading, list(dict.fromkeys(headers)))
         report = gather(Subject(request, table, 1 if show_rows else min_rows), wishes, report_progress)
         written, notices = write_report(report, page, figures, kind)
-    show([*report.assessment.notices, *notices])
-    say(written)
+    notices = [*report.assessment.notices, *notices]
+    show(notices)
+    if as_json:
+        # The figures are those of the whole table, since the page pools small subgroups for privacy.
+        whole = evaluation_json(report.assessment.evaluation)
+        print_json({"path": page, "figures": written, **whole, "diagnostics": diagnostics_json(notices)})
+    else:
+        beside = "" if figures is None else f", and {counted(len(written), 'figure')} in {figures}"
+        say(f"Wrote {'the page' if page == '-' else page}{beside}")
 
 
 def _read_history(name: str) -> tuple[Run, ...]:

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 
 from fuzzcli.language.tokens import END, INVALID, KEYWORDS, STATEMENT_STARTS, SYMBOLS, Token
 from fuzzcli.model.diagnostics import Diagnostic, Span
-from fuzzcli.model.wording import listed
 from fuzzcli.model.hedges import HEDGES
+from fuzzcli.model.wording import listed
 
 Step = tuple[Token, Collection[str]]
 """A token that was taken, with the terminals that could have stood there."""

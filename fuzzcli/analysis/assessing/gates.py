@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fuzzcli.analysis.evaluating.evaluation import Evaluation
@@ -13,6 +14,8 @@ from fuzzcli.model.statements import Output
 
 _COUNTS = ("rows", "undecided", "unlabelled")
 _COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
+# A comma inside brackets belongs to a class's name, and one before a digit is a decimal comma.
+_BETWEEN_GATES = re.compile(r",(?!\d|[^\[]*\])")
 _GATE = re.compile(
     r"\s*(?P<name>[\w-]+)\s*(?:\[(?P<of>.+)\])?(?:\.(?P<part>low|high))?"
     rf"\s*(?P<comparison>[<>]=?|=)=?\s*(?P<bound>{NUMBER.pattern})\s*(?P<percent>%?)\s*"
@@ -29,6 +32,11 @@ class Gate:
     """`value`, or the `low` or `high` end of the interval."""
     comparison: str
     bound: float
+
+    @classmethod
+    def parse_all(cls, texts: Iterable[str]) -> list["Gate"]:
+        """Each text may hold several, with commas between them."""
+        return [cls.parse(part) for text in texts for part in _BETWEEN_GATES.split(text)]
 
     @classmethod
     def parse(cls, text: str) -> "Gate":

@@ -8,7 +8,7 @@ from typing import Any
 from fuzzcli.analysis.comparing.contenders import Contender, Fixed, Learned, Standard
 from fuzzcli.learn.baselines.estimators import BASELINES
 from fuzzcli.learn.learner import learner_of
-from fuzzcli.learn.method import METHOD_NAMES
+from fuzzcli.learn.method import METHOD_NAMES, find_method
 from fuzzcli.learn.recipe import Recipe, read_config, read_recipe
 from fuzzcli.learn.settings import bad_option, coerce, flag, items_of, settings_of
 from fuzzcli.model.diagnostics import error, suggest
@@ -166,7 +166,9 @@ class _Shared:
 
     def require_all_used(self) -> None:
         for key in sorted(self._unused):
-            raise error("unused-option", f"nothing that is compared uses {flag(key)}")
+            users = [name for name in METHOD_NAMES if key in settings_of(find_method(name).options)]
+            advice = f"add a --method that does: {', '.join(users)}" if users else ""
+            raise error("unused-option", f"nothing that is compared uses {flag(key)}", advice)
 
 
 def _distinct(named: list[tuple[str, Contender]]) -> dict[str, Contender]:

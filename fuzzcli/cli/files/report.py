@@ -7,7 +7,6 @@ from pathlib import Path
 from fuzzcli.cli.files.destinations import check_destination
 from fuzzcli.model.diagnostics import Diagnostic, error
 from fuzzcli.model.notices import warning
-from fuzzcli.model.wording import counted
 from fuzzcli.report.charts.canvas import figure_file
 from fuzzcli.report.contents import Report
 from fuzzcli.report.page import page_html
@@ -23,9 +22,11 @@ def check_destinations(page: str, figures: str | None, inputs: Collection[str]) 
         raise error("bad-output", "--figures takes a folder, and this is a file", path=figures)
 
 
-def write_report(report: Report, page: str, figures: str | None, kind: str) -> tuple[str, list[Diagnostic]]:
-    """Gives a sentence on what was written, and any doubts."""
-    html, written, notices = page_html(report), "the page" if page == "-" else page, []
+def write_report(
+    report: Report, page: str, figures: str | None, kind: str
+) -> tuple[list[str], list[Diagnostic]]:
+    """Gives the figures' paths, and any doubts."""
+    html, written, notices = page_html(report), [], []
     if page == "-":
         sys.stdout.write(html)
     else:
@@ -37,8 +38,8 @@ def write_report(report: Report, page: str, figures: str | None, kind: str) -> t
         for name, (content, _) in files.items():
             with atomic_file(Path(figures, name)) as file:
                 file.write(content)
-        written += f", and {counted(len(files), 'figure')} in {figures}"
+            written.append(str(Path(figures, name)))
         if not all(lettered for _, lettered in files.values()):
             message = "the PNG files' font lacks some letters of your names"
             notices.append(warning("no-glyph", message, "use --format svg"))
-    return f"Wrote {written}", notices
+    return written, notices
