@@ -120,3 +120,19 @@ def test_refit_keeps_the_rules_and_locked_terms_and_marks_what_it_adds():
     *own, added = train(table, nefclass(start, add_rules=True)).model.rules
     assert tuple(own) == start.rules
     assert (rule_text(added), added.remark) == ("IF x IS high THEN y IS b", " added by nefclass")
+
+
+@pytest.mark.parametrize("part", range(3))
+def test_refit_outlasts_the_rise_in_error_while_terms_travel(part):
+    start = parse("""
+    INPUT glucose low = falling(30, 60) high = rising(40, 70)
+    INPUT bmi lean = falling(10, 20)
+    INPUT age young, old = partition(20, 30)
+    OUTPUT diabetes CLASSES negative, positive
+    IF glucose IS low THEN diabetes IS negative
+    IF glucose IS high AND age IS old THEN diabetes IS positive
+    RULE keep LOCKED IF bmi IS lean THEN diabetes IS negative WITH 0.5
+    """)
+    table = load_table("pima").take(np.flatnonzero(np.arange(768) % 3 != part))
+    answer = infer(train(table, nefclass(start)).model, table).answers["diabetes"]
+    assert np.mean(answer.values == table.column("diabetes").match(("negative", "positive"))) > 0.68

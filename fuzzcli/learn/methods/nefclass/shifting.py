@@ -31,7 +31,8 @@ def train_terms(
 ) -> tuple[Model, list[Epoch]]:
     """The model at its best epoch, with round numbers, and every epoch's error.
 
-    Anchored terms are drawn back to where they began, the more firmly the fewer the rows.
+    Anchored terms are drawn back to where they began, the more firmly the fewer the rows. They get every
+    epoch, since the error may rise for long while a badly placed term travels to where it belongs.
     """
     columns = zip(data.inputs, data.filled.T, strict=True)
     spreads = {each.name: float(column.std()) for each, column in columns}
@@ -47,7 +48,7 @@ def train_terms(
         history.append(Epoch(epoch, error, rate))
         if error < best[0]:
             best = error, epoch, current
-        elif epoch - best[1] >= PATIENCE:
+        elif epoch - best[1] >= PATIENCE and not anchored:
             break
         step = anchored * min(0.5, rate * ANCHOR_ROWS / len(data)) * (terms.region.start - vector)
         for (variable, name), pull in pulls(current, inference, data).items():
