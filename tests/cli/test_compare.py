@@ -236,7 +236,8 @@ def test_names_stay_text_in_every_format(fuzz, table):
         ("--method tree:target=a", "is for the whole comparison"),
         ("--cv 3 --holdout 0.2", "--cv and --holdout do not go together"),
         ("--holdout 30", "between 0 and 1"),
-        ("--folds 5", "write --cv 5"),
+        ("--folds 5 --cv 3", "--cv and --folds do not go together"),
+        ("--method tree --tnorm min", "add a --method that does: nefclass"),
         ("--folds a.fuzz", "gives folds for 0 rows, but the table has 120"),
         ("--folds folds.txt --group y --target a", "rows of one group are in different folds"),
         ("--metric rmse", "--metric must be one of accuracy"),
@@ -254,3 +255,9 @@ def test_a_file_with_other_classes_leaves_the_figures_of_the_rest_alone(fuzz):
     common = ("compare", "pima", "--target", "diabetes", "--method", "tree", "--json")
     tree, failed = fuzz(*common, "--model", "m.fuzz").json["results"]
     assert failed["error"] and tree["metrics"] == fuzz(*common).json["results"][0]["metrics"]
+
+
+def test_a_count_of_folds_is_taken_for_cv(fuzz):
+    common = ("compare", "iris", "--method", "tree", "--repeats", 2, "--json")
+    one, other = (fuzz(*common, flag, 3).json["results"][0]["metrics"] for flag in ("--folds", "--cv"))
+    assert one == other

@@ -55,6 +55,9 @@ def read_experiment_file(path: str) -> dict[str, Any]:
 def read_experiment(settings: Mapping[str, Any], load: Callable[[str], Model]) -> Experiment:
     """From keys spelled like the flags of `fuzz compare`. Others go to the methods that have them."""
     given = dict(settings)
+    # A count of folds, where no file has that name, can only mean --cv.
+    if (count := str(given.get("folds"))).isdecimal() and "cv" not in given and not Path(count).exists():
+        given["cv"] = given.pop("folds")
     kinds = {"cv": int, "holdout": float, "folds": str, "repeats": int, "seed": int, "jobs": int}
     kinds |= {"metric": str, "against": str}
     own = {key: coerce(key, given.pop(key), kind) for key, kind in kinds.items() if key in given}

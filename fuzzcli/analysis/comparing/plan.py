@@ -79,8 +79,6 @@ def _parts_a_group(folds: Ints, groups: Ints) -> bool:
 
 
 def _read_folds(path: str) -> Ints:
-    if path.isdigit() and not Path(path).exists():
-        raise error("bad-folds", "--folds takes a file", f"for {path} random folds, write --cv {path}")
     rows: list[list[str]] = []
     for number, line in enumerate(decode(Path(path).read_bytes(), path).splitlines(), start=1):
         cells = re.findall(r'[^\s,;"]+', line)
