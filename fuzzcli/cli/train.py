@@ -55,7 +55,9 @@ def command(
     output: Annotated[
         str | None, destination("MODEL", "The file to write. Default: DATA's name with .fuzz.")
     ] = None,
-    method: Annotated[str | None, option("NAME", f"{', '.join(METHOD_NAMES)}. Default: the first.")] = None,
+    method: Annotated[
+        str | None, option("NAME", f"{', '.join(METHOD_NAMES)}. Default: {METHOD_NAMES[0]}.")
+    ] = None,
     start: Annotated[
         str | None, option("MODEL", "Keep this file's rules and tune its numbers.", "--from")
     ] = None,

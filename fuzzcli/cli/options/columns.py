@@ -22,7 +22,7 @@ MissingOption = Annotated[
 PositiveOption = Annotated[str | None, option("CLASS", "The class to detect, which sensitivity is about.")]
 GroupOption = Annotated[
     str | None,
-    option("COL", "Rows that share its value, as a patient's do, share a fold and widen intervals."),
+    option("COL", "Rows that share its value, as a patient's do, count as one subject."),
 ]
 SubgroupsOption = Annotated[
     Repeated, option("COL", "Figures for each category or band of a column: sex, age:40,60.")

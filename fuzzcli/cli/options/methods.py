@@ -51,7 +51,7 @@ def _describe(setting: Setting) -> str:
     details = setting.field.metadata
     parts = [details["help"]]
     if not all(choice in details["help"] for choice in details["choices"]):
-        parts.append(f"One of {', '.join(details['choices'])}.")
+        parts.append(f"{'Any' if setting.many else 'One'} of {', '.join(details['choices'])}.")
     if default is not False and default not in (None, (), ""):
         shown = ",".join(map(str, default)) if setting.many else "on" if default is True else default
         parts.append(f"Default: {shown}.")

@@ -137,7 +137,7 @@ def _operators(rules: list[PlainRule], objections: Objections) -> Iterator[str]:
 def _rules(rules: list[PlainRule], plain: Plain, objections: Objections) -> Iterator[str]:
     for number, rule in enumerate(rules, 1):
         if reason := _obstacle(rule):
-            objections.refuse_rule(rule.number, rule.source, reason, "--to fll may")
+            objections.refuse_rule(rule.number, rule.source, reason, "try --to fll")
         yield f"RULE {number} : {wording.sentence(rule, plain, str.upper, ', ')}"
 
 

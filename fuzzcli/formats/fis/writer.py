@@ -150,7 +150,7 @@ def _rule(rule: PlainRule, plain: Plain, numbers: dict[str, dict[str, int]], obj
     operands = condition.operands if isinstance(condition, And | Or) else (condition,)
     tests = [each for each in operands if isinstance(each, Is)]
     if reason := _obstacle(rule, tests, len(operands), objections):
-        objections.refuse_rule(rule.number, rule.source, reason, "--to fll may")
+        objections.refuse_rule(rule.number, rule.source, reason, "try --to fll")
         return ""
     said = [Is(each.output, (str(each.value),), each.hedges) for each in rule.conclusions]
     codes = {
