@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from fuzzcli.tables.table import Table
 # Large enough to hide Python's overhead, small enough for a chunk's strengths to stay near the processor.
 _CHUNK_CELLS = 2**20
 _CHUNK_ROWS = (256, 8192)
+
+_Arrays = dict[str, Any]
+"""An Answer's arrays by field name, with the row as the last axis."""
 
 
 def infer(model: Model, table: Table, *, detail: bool = False) -> Inference:
@@ -49,7 +53,7 @@ class Program:
     def run(self, table: Table, *, detail: bool = False, strengths: bool = False) -> Inference:
         """`strengths` is the cheap part of `detail`: the rules' strengths alone."""
         columns = self._reader.columns(table)
-        pieces: dict[str, list[dict[str, Floats]]] = {output.name: [] for output in self.model.outputs}
+        pieces: dict[str, list[_Arrays]] = {output.name: [] for output in self.model.outputs}
         seen = []
         for start in range(0, table.rows or 1, self._chunk_rows):
             chunk = self._run_chunk(columns, start, min(start + self._chunk_rows, table.rows))
@@ -76,8 +80,8 @@ class Program:
                 chunk.results[name] = stage.run(chunk)
         return chunk
 
-    def _kept(self, name: str, result: Result, strengths: bool, shares: bool) -> dict[str, Floats]:
-        kept = {"values": result.values, "status": result.status, "causes": result.causes}
+    def _kept(self, name: str, result: Result, strengths: bool, shares: bool) -> _Arrays:
+        kept: _Arrays = {"values": result.values, "status": result.status, "causes": result.causes}
         order = self._stages[name].firing.file_order
         if result.scores is not None:
             kept["scores"] = result.scores
@@ -86,14 +90,14 @@ class Program:
         if shares:
             size = total(np.abs(np.nan_to_num(result.weighted)))
             kept["shares"] = (result.weighted / np.where(size > 0, size, 1.0))[order]
-        return kept  # type: ignore[return-value]
+        return kept
 
-    def _answer(self, name: str, pieces: list[dict[str, Floats]]) -> Answer:
+    def _answer(self, name: str, pieces: list[_Arrays]) -> Answer:
         joined = pieces[0]
         if len(pieces) > 1:
             joined = {key: np.concatenate([piece[key] for piece in pieces], axis=-1) for key in joined}
-        arrays = {"scores": None} | {key: array.T for key, array in joined.items()}
-        return Answer(output=self._stages[name].output, cause_names=self._names, **arrays)  # type: ignore[arg-type]
+        arrays: _Arrays = {"scores": None} | {key: array.T for key, array in joined.items()}
+        return Answer(output=self._stages[name].output, cause_names=self._names, **arrays)
 
     @cached_property
     def _test_networks(self) -> dict[str, Network]:

@@ -10,7 +10,7 @@ NOT = "not"
 POWERS = {"very": 2.0, "somewhat": 0.5, "extremely": 3.0}
 
 
-def _contrast(degree: Floats) -> Floats:
+def contrast(degree: Floats) -> Floats:
     """2μ² up to ½, then 1 − 2(1 − μ)²."""
     return np.where(degree <= 0.5, 2 * degree**2, 1 - 2 * (1 - degree) ** 2)
 
@@ -28,15 +28,20 @@ HEDGES: dict[str, Callable[[Floats], Floats]] = {
     NOT: lambda degree: 1 - degree,
     **{name: _power(exponent) for name, exponent in POWERS.items()},
     "cube_root": _power(1 / 3),
-    "contrast": _contrast,
+    "contrast": contrast,
     "vaguely": _vaguely,
 }
 
 
 def hedge_names(written: Sequence[str], extremely: str) -> tuple[str, ...]:
     """The keys of HEDGES in the order in which they apply, given the file's `extremely` option."""
-    contrast = extremely == "contrast"
-    return tuple("contrast" if contrast and name == "extremely" else name for name in reversed(written))
+    sharpens = extremely == "contrast"
+    return tuple("contrast" if sharpens and name == "extremely" else name for name in reversed(written))
+
+
+def on_term(written: Sequence[str], hedge: str) -> tuple[str, ...]:
+    """What a conclusion's hedges do to its term, given the `hedge` option."""
+    return tuple(written) if hedge == "term" else ()
 
 
 def on_strength(written: Sequence[str], hedge: str) -> tuple[str, ...]:

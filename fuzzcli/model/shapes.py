@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from fuzzcli.model.arrays import Floats
+from fuzzcli.model.hedges import contrast
 
 Formula = Callable[..., Any]
 
@@ -164,10 +165,6 @@ def _sigmoid_pair(degree: Formula, log_degree: Formula | None = None) -> ShapeKi
     )
 
 
-def _smooth(ramp: Any) -> Any:
-    return np.where(ramp <= 0.5, 2 * ramp**2, 1 - 2 * (1 - ramp) ** 2)
-
-
 def _cosine(x: Any, centre: Any, width: Any) -> Any:
     return np.where(np.abs(x - centre) < width / 2, np.cos(np.pi * (x - centre) / width) ** 2, 0.0)
 
@@ -271,9 +268,11 @@ SHAPES: dict[str, ShapeKind] = {
     "sigmoid_product": _sigmoid_pair(_exp(_log_sigmoid_product), _log_sigmoid_product),
     "sigmoid_difference": _sigmoid_pair(lambda *arguments: np.maximum(_sigmoid_gap(*arguments), 0.0)),
     "sigmoid_distance": _sigmoid_pair(lambda *arguments: np.abs(_sigmoid_gap(*arguments))),
-    "s_curve": _curves("ab", lambda x, a, b: _smooth(_rising(x, a, b))),
-    "z_curve": _curves("ab", lambda x, a, b: _smooth(_falling(x, a, b))),
-    "pi_curve": _curves("abcd", lambda x, a, b, c, d: _smooth(_rising(x, a, b)) * _smooth(_falling(x, c, d))),
+    "s_curve": _curves("ab", lambda x, a, b: contrast(_rising(x, a, b))),
+    "z_curve": _curves("ab", lambda x, a, b: contrast(_falling(x, a, b))),
+    "pi_curve": _curves(
+        "abcd", lambda x, a, b, c, d: contrast(_rising(x, a, b)) * contrast(_falling(x, c, d))
+    ),
     "cosine": _hump(("centre", "width"), _cosine, 0.5),
     "spike": _hump(("centre", "width"), _exp(_log_spike), 0.1, log_degree=_log_spike),
     "concave": _two_ends(("inflection", "end"), _concave),

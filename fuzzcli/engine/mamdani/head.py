@@ -17,6 +17,7 @@ from fuzzcli.engine.mamdani.sampled import Sampled, grid_points
 from fuzzcli.engine.mamdani.sets import FuzzySet
 from fuzzcli.engine.mamdani.summed import SummedCentroid
 from fuzzcli.model.arrays import Floats, Ints
+from fuzzcli.model.hedges import on_term
 from fuzzcli.model.options import MAX, PRODUCT, SUM, WEIGHTED_DEFUZZIFIERS, Resolved
 from fuzzcli.model.statements import Conclusion, Output
 
@@ -29,7 +30,7 @@ _MOST_OVERLAP = 16
 
 class Mamdani(Head):
     def __init__(self, output: Output, options: Resolved, conclusions: Sequence[Conclusion]) -> None:
-        keys = [(each.value, each.hedges if options.hedge == "term" else ()) for each in conclusions]
+        keys = [(each.value, on_term(each.hedges, options.hedge)) for each in conclusions]
         indices = {key: index for index, key in enumerate(dict.fromkeys(keys))}
         sets = [FuzzySet(output.term(str(name)).shape, hedges, options.extremely) for name, hedges in indices]
         which = np.array([indices[key] for key in keys], dtype=np.intp)

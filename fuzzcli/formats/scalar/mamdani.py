@@ -13,6 +13,7 @@ from fuzzcli.formats.scalar.arithmetic import Arithmetic
 from fuzzcli.formats.scalar.degrees import fold
 from fuzzcli.formats.scalar.expression import Expression
 from fuzzcli.formats.scalar.grids import sampled
+from fuzzcli.model.hedges import on_term
 from fuzzcli.model.options import WEIGHTED_DEFUZZIFIERS, Resolved
 from fuzzcli.model.statements import Conclusion, Output
 
@@ -47,7 +48,7 @@ def _levels(
     """Concluded sets with strengths: one per set where its rules can be joined first, else one per rule."""
     by_set: dict[tuple[str, tuple[str, ...]], list[Expression]] = {}
     for conclusion, strength in zip(conclusions, strengths, strict=True):
-        hedges = conclusion.hedges if options.hedge == "term" else ()
+        hedges = on_term(conclusion.hedges, options.hedge)
         by_set.setdefault((str(conclusion.value), hedges), []).append(strength)
     sets = [FuzzySet(output.term(name).shape, hedges, options.extremely) for name, hedges in by_set]
     if not joins_rules_first(sets, options):

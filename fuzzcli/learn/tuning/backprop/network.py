@@ -18,7 +18,7 @@ from fuzzcli.learn.tuning.backprop.tape import Node, conjoin, fold, log_softmax,
 from fuzzcli.learn.tuning.cases import Cases
 from fuzzcli.learn.tuning.numbers import Claim, Numbers
 from fuzzcli.model.arrays import Ints
-from fuzzcli.model.hedges import on_strength
+from fuzzcli.model.hedges import on_strength, on_term
 from fuzzcli.model.norms import find_norm
 from fuzzcli.model.options import MAX, MIN, POINTS, SUM, WEIGHTED_DEFUZZIFIERS
 from fuzzcli.model.statements import Linear, Output
@@ -162,4 +162,4 @@ class _Unit:
 
     def _curve(self, name: str, hedges: tuple[str, ...], grid: Node, vector: Node) -> Node:
         curve = self.degrees.term(self.output.name, name, grid, vector)
-        return hedged(curve, hedges if self.options.hedge == "term" else (), self.options)
+        return hedged(curve, on_term(hedges, self.options.hedge), self.options)
